@@ -1,0 +1,23 @@
+/* The options and the last step that all commands with results share: --format and -o. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+struct output {
+    char *format;
+    char *path;
+};
+
+void output_clear(struct output *output);
+typedef struct output Output;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
+
+/* Adds --format and -o to CONTEXT's main group. */
+void output_add_options(struct output *output, GOptionContext *context);
+
+/* Refuses a bad format or a path that cannot be written, before anything is measured. */
+gboolean output_check(const struct output *output, GError **error);
+
+/* Writes one result document. */
+gboolean output_write(const struct output *output, json_t *document, GError **error);
