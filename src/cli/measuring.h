@@ -1,0 +1,24 @@
+/* What every measuring command shares: its options, its session and its last step. */
+#pragma once
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "harness/session.h"
+
+typedef struct {
+    Output output;
+    SessionOptions options;
+    Session *session;
+} Measuring;
+
+void measuring_clear(Measuring *measuring);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Measuring, measuring_clear)
+
+/* Adds the shared options to CONTEXT, parses the command line and opens the session. ARGV keeps
+ * the command's name and its operands. */
+gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
+                         GError **error);
+
+/* Measures what is queued, unless session_run already has, and writes the document. The status
+ * is STATUS_FAILED if a result has an error or nothing was measured. */
+enum status measuring_finish(Measuring *measuring, GError **error);

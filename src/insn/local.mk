@@ -1,0 +1,1 @@
+# Instructions, snippets and reference tables.
