@@ -1,0 +1,134 @@
+#include "report/destination.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The standard stream that PATH stands for, or -1. Reopening or replacing a file that the shell
+ * opened for us would undo ">>". */
+static int standard_stream(const char *path)
+{
+    struct stat named, opened;
+    if (!path || g_str_equal(path, "-"))
+        return STDOUT_FILENO;
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (stat(path, &named) == 0 && fstat(stream, &opened) == 0 &&
+            named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
+            return stream;
+    return -1;
+}
+
+static gboolean is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+/* Unlike realpath, this follows a link to a file that does not exist yet. */
+static char *follow_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char *current = g_strdup(path), *target;
+    for (int i = 0; i < MOST_LINKS && (target = g_file_read_link(current, NULL)); i++) {
+        g_autofree char *folder = g_path_get_dirname(current);
+        g_free(current);
+        current = g_build_filename(g_path_is_absolute(target) ? "/" : folder, target, NULL);
+        g_free(target);
+    }
+    return current;
+}
+
+static gboolean cannot_write(const char *path, int cause, GError **error)
+{
+    return bad_input(error, "cannot write to %s: %s", path ? path : "standard output",
+                     g_strerror(cause));
+}
+
+gboolean destination_check(const char *path, GError **error)
+{
+    if (standard_stream(path) >= 0)
+        return TRUE;
+    if (!*path)
+        return bad_input(error, "-o needs a file name");
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return cannot_write(path, EISDIR, error);
+    if (access(path, W_OK) != 0 && errno != ENOENT)
+        return cannot_write(path, errno, error);
+
+    g_autofree char *file = follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(file);
+    return is_special(path) || access(folder, W_OK | X_OK) == 0 || cannot_write(path, errno, error);
+}
+
+/* These return 0 or an errno value. */
+
+static int write_all(int descriptor, const GString *text)
+{
+    for (size_t done = 0; done < text->len;) {
+        ssize_t count = write(descriptor, text->str + done, text->len - done);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        done += MAX(count, 0);
+    }
+    return 0;
+}
+
+static int write_and_close(int descriptor, const GString *text)
+{
+    if (descriptor < 0)
+        return errno;
+    int cause = write_all(descriptor, text);
+    return close(descriptor) != 0 && !cause ? errno : cause;
+}
+
+static int replace_file(const char *path, const GString *text)
+{
+    g_autofree char *file = follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *draft = g_build_filename(folder, ".latput-XXXXXX", NULL);
+    struct stat old;
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+
+    if (descriptor < 0)
+        return errno;
+    if (stat(file, &old) == 0)
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    int cause = write_and_close(descriptor, text);
+    if (!cause && rename(draft, file) != 0)
+        cause = errno;
+    if (cause)
+        unlink(draft);
+    return cause;
+}
+
+gboolean destination_write(const char *path, const GString *text, GError **error)
+{
+    int stream = standard_stream(path), cause;
+    fflush(stdout);
+    if (stream >= 0)
+        cause = write_all(stream, text);
+    else if (is_special(path))
+        cause = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text);
+    else
+        cause = replace_file(path, text);
+    return !cause || cannot_write(path, cause, error);
+}
+
+gboolean destination_has_contents(const char *path)
+{
+    struct stat status;
+    return standard_stream(path) < 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size > 0;
+}
+
+gboolean destination_takes_colour(const char *path)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    int stream = standard_stream(path);
+    return stream >= 0 && isatty(stream) && !(no_colour && *no_colour) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}

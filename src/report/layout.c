@@ -1,0 +1,107 @@
+#include "report/layout.h"
+
+#include <math.h>
+
+static const char *describe_counter(Pool *pool, const Run *run)
+{
+    const char *timer = run->timer ? run->timer : "a timer";
+    if (!run->counter)
+        return "counter not recorded";
+    if (g_str_equal(run->counter, "pmu"))
+        return pool_printf(pool, "core cycles from the PMU (%s)", timer);
+    return pool_printf(pool, "core cycles %s from %s", run->counter, timer);
+}
+
+static const char *describe_run(Pool *pool, const Run *run, const char *title)
+{
+    if (!isnan(run->ghz))
+        title = pool_printf(pool, "%s at %.2f GHz", title, run->ghz);
+    title = pool_join(pool, title, "; ", describe_counter(pool, run));
+    if (!isnan(run->confidence))
+        title = pool_printf(pool, "%s; ± is a %g%% interval", title, 100 * run->confidence);
+    return title;
+}
+
+static void add_introduction(Page *page, const struct source *source)
+{
+    const Run *first = source->runs->pdata[0];
+    if (!run_is(first, "info"))
+        page_add_paragraph(page, TONE_QUIET, describe_run(page->pool, first, source->title));
+    for (guint i = 0; i < source->runs->len; i++) {
+        const Run *run = source->runs->pdata[i];
+        if (run->interrupted)
+            page_add_paragraph(page, TONE_WARNING,
+                               pool_join(page->pool, run->file, ": ",
+                                         "The run was interrupted, so results are missing."));
+        else if (run->result_count == 0 && !run->validation && !run_is(run, "info"))
+            page_add_paragraph(page, TONE_WARNING,
+                               pool_join(page->pool, run->file, ": ", "No results."));
+    }
+}
+
+static void layout_provenance(Page *page, const Run *run, const char *source)
+{
+    bool is_info = run_is(run, "info");
+    if (!is_info && !page->interactive)
+        return;
+    struct table *facts = page_add_facts(
+        page,
+        pool_join(page->pool, page->interactive ? "Machine and settings" : NULL, ": ", source));
+    for (guint i = 0; i < run->facts->len; i++) {
+        const struct fact *fact = &g_array_index(run->facts, struct fact, i);
+        table_add_fact(facts, fact->label, fact->text);
+    }
+}
+
+static void for_each_run(Page *page, const Grid *grid,
+                         void (*section)(Page *page, const Run *run, const char *source))
+{
+    for (size_t i = 0; i < grid->source_count; i++) {
+        const struct source *source = &grid->sources[i];
+        for (guint j = 0; j < source->runs->len; j++)
+            section(page, source->runs->pdata[j], grid->source_count > 1 ? source->title : NULL);
+    }
+}
+
+/* A validation lists its measurements already. */
+static bool only_validates(const Grid *grid)
+{
+    for (size_t i = 0; i < grid->source_count; i++)
+        for (guint j = 0; j < grid->sources[i].runs->len; j++)
+            if (!((const Run *)grid->sources[i].runs->pdata[j])->validation)
+                return false;
+    return true;
+}
+
+static void add_footnotes(Page *page)
+{
+    struct table *notes = page_add_facts(page, page->interactive ? "Footnotes" : NULL);
+    for (guint i = 0; i < page->footnotes->len; i++)
+        table_add_fact(notes, page_footnote(page, page->footnotes->pdata[i]),
+                       page->footnotes->pdata[i]);
+}
+
+Page *layout_report(const Grid *grid, bool interactive)
+{
+    Page *page = page_new(interactive);
+    page->title =
+        grid->source_count == 1
+            ? pool_printf(page->pool, "Cycle counts on %s", grid->sources[0].title)
+            : pool_printf(page->pool, "Cycle counts from %zu sources", grid->source_count);
+    for (size_t i = 0; i < grid->source_count; i++)
+        add_introduction(page, &grid->sources[i]);
+    for_each_run(page, grid, layout_validation);
+    if (interactive || !only_validates(grid)) {
+        layout_results(page, grid);
+        add_footnotes(page);
+        for_each_run(page, grid, layout_comparison);
+        layout_sweeps(page, grid);
+        for_each_run(page, grid, layout_per_input);
+        for_each_run(page, grid, layout_events);
+        if (!interactive)
+            layout_conditions(page, grid);
+    }
+    for_each_run(page, grid, layout_provenance);
+    page_finish(page);
+    return page;
+}

@@ -1,0 +1,120 @@
+#include "report/load.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "report/read.h"
+
+json_t *load_json(const char *name, const char *text, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    json_error_t problem;
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+
+    if (json_is_object(document))
+        return document;
+    name = pool_printable(pool, name);
+    if (document)
+        bad_input(error, "%s: not a result file: it holds an array, not an object", name);
+    else if (text[strspn(text, " \t\n")] == '\0')
+        bad_input(error, "%s: the file is empty", name);
+    else if (json_error_code(&problem) == json_error_premature_end_of_input)
+        bad_input(error, "%s:%d: the JSON is cut short", name, problem.line);
+    else
+        bad_input(error, "%s:%d:%d: not valid JSON (results are stored with --format json): %s",
+                  name, problem.line, problem.column, pool_printable(pool, problem.text));
+    json_decref(document);
+    return NULL;
+}
+
+static void check_format(const struct node *document)
+{
+    double format = node_number(document, "format");
+    if (format > RESULT_FORMAT)
+        node_reject(document, "format %g is newer than this latput reads (%d); upgrade latput",
+                    format, RESULT_FORMAT);
+    else if (node_member(document, "timing_type").json)
+        node_reject(document, "this is in glibc's format, which only latput diff reads");
+    else if (format != RESULT_FORMAT)
+        node_reject(document, "not a latput result file: it lacks \"format\": %d", RESULT_FORMAT);
+}
+
+static void add_runs(GPtrArray *runs, const char *file, const struct node *document)
+{
+    check_format(document);
+    struct node collection = node_array(document, "documents");
+    if (collection.json && json_array_size(collection.json) == 0)
+        node_reject(&collection, "the collection is empty");
+    for (size_t i = 0; i < json_array_size(collection.json); i++) {
+        struct node member = node_object_at(&collection, i);
+        add_runs(runs, file, &member);
+    }
+    if (collection.json || document->reading->problem)
+        return;
+
+    Run *run = run_new(file);
+    struct reading reading = {.pool = run->pool};
+    struct node root = *document;
+    root.reading = &reading;
+    g_ptr_array_add(runs, run);
+    read_run(&root, run);
+    document->reading->problem = reading.problem;
+}
+
+gboolean load_document(GPtrArray *runs, const char *file, json_t *document, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(GPtrArray) loaded = runs_new();
+    struct reading reading = {.pool = pool};
+
+    add_runs(loaded, file, &(struct node){.json = document, .reading = &reading});
+    if (reading.problem)
+        return bad_input(error, "%s: %s", pool_printable(pool, file ? file : "new results"),
+                         reading.problem);
+    g_ptr_array_extend_and_steal(runs, g_steal_pointer(&loaded));
+    return TRUE;
+}
+
+struct job {
+    const char *path;
+    bool keeps_text;
+    char *text;
+    GPtrArray *runs;
+    GError *error;
+};
+
+static void load_file(gpointer data, G_GNUC_UNUSED gpointer shared)
+{
+    struct job *job = data;
+    g_autofree char *text = text_read_file(job->path, &job->error);
+    g_autoptr(json_t) document = text ? load_json(job->path, text, &job->error) : NULL;
+    if (document && load_document(job->runs, job->path, document, &job->error) && job->keeps_text)
+        job->text = g_steal_pointer(&text);
+}
+
+gboolean load_files(GPtrArray *runs, char **paths, GPtrArray *texts, GError **error)
+{
+    /* Parsing is most of a report's time, but each thread holds a whole JSON tree. */
+    enum { MOST_THREADS = 3 };
+    guint count = g_strv_length(paths);
+    g_autofree struct job *jobs = g_new(struct job, count);
+    GThreadPool *threads =
+        g_thread_pool_new(load_file, NULL, MIN(g_get_num_processors(), MOST_THREADS), FALSE, NULL);
+    gboolean loaded = TRUE;
+
+    for (guint i = 0; i < count; i++) {
+        jobs[i] = (struct job){.path = paths[i], .keeps_text = texts, .runs = runs_new()};
+        g_thread_pool_push(threads, &jobs[i], NULL);
+    }
+    g_thread_pool_free(threads, FALSE, TRUE);
+    for (guint i = 0; i < count; i++) {
+        g_ptr_array_extend_and_steal(runs, jobs[i].runs);
+        if (jobs[i].text)
+            g_ptr_array_add(texts, jobs[i].text);
+        if (jobs[i].error && loaded) {
+            g_propagate_error(error, g_steal_pointer(&jobs[i].error));
+            loaded = FALSE;
+        }
+        g_clear_error(&jobs[i].error);
+    }
+    return loaded;
+}

@@ -1,0 +1,270 @@
+#include "report/read.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const struct value *)a)->name, ((const struct value *)b)->name);
+}
+
+/* An object's members, sorted, so that their order in the file does not matter. */
+static struct value *read_values(const struct node *parent, const char *key, size_t *count)
+{
+    Pool *pool = parent->reading->pool;
+    struct node object = node_object(parent, key);
+    *count = json_object_size(object.json);
+    if (*count == 0)
+        return NULL;
+
+    struct value *values = pool_array(pool, *count, sizeof *values), *next = values;
+    const char *name;
+    json_t *json;
+    json_object_foreach (object.json, name, json) {
+        node_require(&object, name);
+        const char *text = node_scalar(node_member(&object, name));
+        *next++ = (struct value){pool_printable(pool, name), text ? text : "",
+                                 json_is_number(json) ? json_number_value(json) : NAN};
+    }
+    qsort(values, *count, sizeof *values, by_name);
+    return values;
+}
+
+static void read_modes(const struct node *node, struct figure *figure)
+{
+    struct node modes = node_array(node, "modes");
+    for (size_t i = 0; i < G_N_ELEMENTS(figure->mode_cycles); i++) {
+        struct node mode = node_as(node_item(&modes, i), JSON_REAL);
+        figure->mode_cycles[i] = mode.json ? json_number_value(mode.json) : NAN;
+        if (modes.json && !mode.json)
+            node_reject(&modes, "expected two numbers");
+    }
+}
+
+static void read_events(const struct node *node, struct figure *figure)
+{
+    struct node events = node_object(node, "events");
+    const char *name;
+    json_t *count;
+    json_object_foreach (events.json, name, count)
+        node_number(&events, name);
+    figure->events = read_values(node, "events", &figure->event_count);
+}
+
+static void read_figure(const struct node *node, struct figure *figure)
+{
+    node_require(node, "cycles");
+    *figure = (struct figure){
+        .cycles = node_number(node, "cycles"),
+        .low = node_number(node, "low"),
+        .high = node_number(node, "high"),
+        .ns = node_number(node, "ns"),
+        .systematic_cycles = node_number(node, "systematic"),
+        .cycles_per_unit = node_number(node, "cycles-per-unit"),
+        .ipc = node_number(node, "ipc"),
+        .rounds = node_number(node, "rounds"),
+        .name = node_text(node, "name"),
+        .cause = node_text(node, "cause"),
+        .link = node_text(node, "link"),
+        .converged = node_flag(node, "converged"),
+        .at_floor = node_flag(node, "at-floor"),
+        .not_chained = node_flag(node, "not-chained"),
+        .kernel_time = node_flag(node, "kernel-time"),
+        .round_trip = node_flag(node, "round-trip"),
+    };
+    if (figure->low > figure->high)
+        node_reject(node, "\"low\" is above \"high\"");
+    if (isnan(figure->low) != isnan(figure->high))
+        node_reject(node, "an interval needs both \"low\" and \"high\"");
+    read_modes(node, figure);
+    read_events(node, figure);
+}
+
+static void read_loops(const struct node *parent, struct figure *figures[LOOPS])
+{
+    for (int loop = 0; loop < LOOPS; loop++) {
+        struct node node = node_object(parent, loop_keys[loop]);
+        if (node.json) {
+            figures[loop] = pool_array(parent->reading->pool, 1, sizeof(struct figure));
+            read_figure(&node, figures[loop]);
+        }
+    }
+}
+
+static void read_paths(const struct node *node, struct result *result)
+{
+    struct node paths = node_array(node, "paths");
+    result->path_count = json_array_size(paths.json);
+    result->paths = pool_array(node->reading->pool, result->path_count, sizeof *result->paths);
+    for (size_t i = 0; i < result->path_count; i++) {
+        struct node path = node_object_at(&paths, i);
+        node_require(&path, "name");
+        read_figure(&path, &result->paths[i]);
+    }
+}
+
+static void read_ranges(const struct node *node, struct result *result)
+{
+    struct node ranges = node_array(node, "ranges");
+    result->range_count = json_array_size(ranges.json);
+    result->ranges = pool_array(node->reading->pool, result->range_count, sizeof *result->ranges);
+    for (size_t i = 0; i < result->range_count; i++) {
+        struct node range = node_object_at(&ranges, i);
+        node_require(&range, "operands");
+        result->ranges[i].operands = node_text(&range, "operands");
+        read_loops(&range, result->ranges[i].figures);
+    }
+}
+
+static void read_per_input(const struct node *parent, struct result *result)
+{
+    struct node node = node_object(parent, "per-input");
+    if (!node.json)
+        return;
+    result->per_input = pool_array(parent->reading->pool, 1, sizeof *result->per_input);
+    *result->per_input = (struct per_input){
+        .min_cycles = node_number(&node, "min"),
+        .mean_cycles = node_number(&node, "mean"),
+        .max_cycles = node_number(&node, "max"),
+        .min_ns = node_number(&node, "min-ns"),
+        .mean_ns = node_number(&node, "mean-ns"),
+        .max_ns = node_number(&node, "max-ns"),
+        .fastest = node_text(&node, "fastest"),
+        .slowest = node_text(&node, "slowest"),
+    };
+}
+
+static void read_versus(const struct node *parent, struct result *result)
+{
+    static const char *const verdicts[] = {"inconclusive", "same", "faster", "slower", NULL};
+    struct node versus = node_object(parent, "versus");
+    result->baseline = node_text(&versus, "baseline");
+    for (int loop = 0; loop < LOOPS; loop++) {
+        struct node node = node_object(&versus, loop_keys[loop]);
+        if (!node.json)
+            continue;
+        node_require(&node, "ratio");
+        result->versus[loop] = pool_array(parent->reading->pool, 1, sizeof(struct ratio));
+        *result->versus[loop] = (struct ratio){
+            node_number(&node, "ratio"), node_number(&node, "low"), node_number(&node, "high"),
+            verdicts[node_choice(&node, "verdict", verdicts)]};
+    }
+}
+
+static void read_check(const struct node *parent, struct result *result)
+{
+    struct node node = node_object(parent, "check");
+    if (!node.json)
+        return;
+    result->check = pool_array(parent->reading->pool, 1, sizeof *result->check);
+    *result->check = (struct check){node_number(&node, "inputs"), node_number(&node, "max-ulps"),
+                                    node_text(&node, "input")};
+}
+
+static const char *read_text_list(const struct node *parent, const char *key)
+{
+    struct node list = node_array(parent, key);
+    const char *joined = NULL;
+    for (size_t i = 0; i < json_array_size(list.json); i++)
+        joined = pool_join(parent->reading->pool, joined, "; ",
+                           node_scalar(node_as(node_item(&list, i), JSON_STRING)));
+    return joined;
+}
+
+static bool is_listed(const struct node *list, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(list->json); i++)
+        if (g_strcmp0(node_scalar(node_as(node_item(list, i), JSON_STRING)), name) == 0)
+            return true;
+    return false;
+}
+
+static void add_input(Pool *pool, struct result *result, const char *shown, const char *identity)
+{
+    result->inputs = pool_join(pool, result->inputs, ", ", shown);
+    result->inputs_key = pool_join(pool, result->inputs_key, ", ", identity);
+}
+
+static void read_arguments(const struct node *node, struct result *result)
+{
+    Pool *pool = node->reading->pool;
+    struct node defaults = node_array(node, "default-inputs");
+    size_t count;
+    const struct value *inputs = read_values(node, "inputs", &count);
+    for (size_t i = 0; i < count; i++) {
+        if (result->parameter_count && bsearch(&inputs[i], result->parameters,
+                                               result->parameter_count, sizeof *inputs, by_name))
+            continue;
+        const char *input = pool_printf(pool, "%s=%s", inputs[i].name, inputs[i].text);
+        const char *remark = is_listed(&defaults, inputs[i].name) ? "(default)" : NULL;
+        add_input(pool, result, pool_join(pool, input, " ", remark), input);
+    }
+}
+
+static void read_inputs(const struct node *node, struct result *result)
+{
+    Pool *pool = node->reading->pool;
+    double rows = node_number(node, "rows");
+    const char *file = node_text(node, "inputs-file");
+    const char *count =
+        isnan(rows) ? NULL : pool_printf(pool, "%.0f row%s", rows, rows == 1 ? "" : "s");
+    const char *order = node_text(node, "order");
+
+    read_arguments(node, result);
+    add_input(pool, result, pool_join(pool, count, " of ", file),
+              pool_join(pool, count, " ", node_text(node, "inputs-digest")));
+    if (order && count)
+        add_input(pool, result, g_str_equal(order, "trace") ? "in order" : "drawn at random",
+                  order);
+    if (node_flag(node, "cold"))
+        add_input(pool, result, "cold caches", "cold caches");
+}
+
+static void read_identity(const struct node *node, struct result *result)
+{
+    static const char *const kinds[] = {"function", "instruction", "snippet", NULL};
+    Pool *pool = node->reading->pool;
+    const char *variant = node_text(node, "variant"), *parameters = NULL;
+
+    node_require(node, "name");
+    result->name = node_text(node, "name");
+    result->variant = variant ? variant : "";
+    result->group = node_text(node, "group");
+    result->workload = node_text(node, "workload");
+    result->kind = node_choice(node, "kind", kinds);
+    result->parameters = read_values(node, "parameters", &result->parameter_count);
+    for (size_t i = 0; i < result->parameter_count; i++)
+        parameters =
+            pool_join(pool, parameters, ", ",
+                      pool_join(pool, result->parameters[i].name, "=", result->parameters[i].text));
+    result->parameters_text = parameters ? parameters : "";
+}
+
+void read_result(const struct node *node, struct result *result)
+{
+    struct node per = node_object(node, "per");
+    *result = (struct result){
+        .reasons = {node_text(node, "latency-reason"),
+                    node_text(node, "reciprocal-throughput-reason")},
+        .unit = node_text(&per, "unit"),
+        .unit_count = node_number(&per, "count"),
+        .calls_per_second = {node_number(node, "min-throughput"),
+                             node_number(node, "max-throughput")},
+        .calls = node_number(node, "calls"),
+        .floor_cycles = node_number(node, "floor-cycles"),
+        .measuring_seconds = node_number(node, "measuring-seconds"),
+        .resolved = node_text(node, "resolved"),
+        .call = node_text(node, "call"),
+        .error = node_text(node, "error"),
+        .skipped = node_text(node, "skipped"),
+        .warnings = read_text_list(node, "warnings"),
+    };
+    read_identity(node, result);
+    read_inputs(node, result);
+    read_loops(node, result->figures);
+    read_paths(node, result);
+    read_ranges(node, result);
+    read_per_input(node, result);
+    read_versus(node, result);
+    read_check(node, result);
+}

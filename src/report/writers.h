@@ -1,0 +1,27 @@
+/* One writer per format. Each appends to OUT. */
+#pragma once
+
+#include "report/grid.h"
+#include "report/page.h"
+
+#include <jansson.h>
+
+enum { TEXT_WIDTH = 100 };
+
+void write_text(GString *out, const Page *page, bool colour);
+void write_markdown(GString *out, const Page *page);
+void write_html(GString *out, const Page *page);
+
+/* A chart in plain characters, for text and Markdown. */
+void write_chart(GString *out, const struct chart *chart);
+
+/* The page's one table. */
+void write_csv(GString *out, const Page *page);
+
+gboolean write_glibc(GString *out, const Grid *grid, GError **error);
+
+/* A new document, with its measurements rounded to the digits that mean something. */
+void write_json(GString *out, const json_t *document);
+
+/* Stored documents exactly as they are; several make a collection. */
+void write_json_texts(GString *out, const GPtrArray *texts);
