@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "report/destination.h"
-#include "report/layout.h"
 #include "report/load.h"
 #include "report/writers.h"
 
@@ -15,8 +14,10 @@ void output_clear(struct output *output)
 void output_add_options(struct output *output, GOptionContext *context)
 {
     const GOptionEntry options[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &output->format, "text or json", "FORMAT"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->path, "Write to FILE", "FILE"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &output->format,
+         "text, json, csv, markdown, html or glibc", "FORMAT"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->path,
+         "Write to FILE; its ending is the default format", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, options, NULL);
@@ -24,20 +25,47 @@ void output_add_options(struct output *output, GOptionContext *context)
 
 gboolean output_check(const struct output *output, GError **error)
 {
+    enum format format;
+    if (output->format && !format_from_name(output->format, &format)) {
+        g_autofree char *names = g_strjoinv(", ", (char **)format_names);
+        return bad_input(error, "no format '%s'; --format takes one of %s", output->format, names);
+    }
     return destination_check(output->path, error);
+}
+
+enum format output_format(const struct output *output)
+{
+    enum format format;
+    return output->format && format_from_name(output->format, &format)
+               ? format
+               : format_from_ending(output->path);
+}
+
+/* Leaving the old file in place would let its figures pass for those of this run. */
+static gboolean keep_old_results(const char *path, const Run *run, GError **error)
+{
+    g_autofree char *backup = NULL;
+    if (run_has_figures(run) || run_is(run, "info"))
+        return TRUE;
+    if (!destination_back_up(path, &backup, error))
+        return FALSE;
+    if (backup)
+        g_printerr("latput: nothing was measured; the old %s is kept as %s\n", path, backup);
+    return TRUE;
 }
 
 gboolean output_write(const struct output *output, json_t *document, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) runs = runs_new();
+    enum format format = output_format(output);
+
     if (!load_document(runs, NULL, document, error))
         return FALSE;
-    g_autoptr(Grid) grid = grid_new(runs);
-    g_autoptr(Page) page = layout_report(grid, false);
-    if (g_strcmp0(output->format, "json") == 0)
+    if (format == FORMAT_JSON)
         write_json(text, document);
-    else
-        write_text(text, page, destination_takes_colour(output->path));
-    return destination_write(output->path, text, error);
+    else if (!render_runs(text, runs, format, destination_takes_colour(output->path), error))
+        return FALSE;
+    return keep_old_results(output->path, runs->pdata[0], error) &&
+           destination_write(output->path, text, error);
 }

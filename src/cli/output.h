@@ -1,6 +1,8 @@
 /* The options and the last step that all commands with results share: --format and -o. */
 #pragma once
 
+#include "report/render.h"
+
 #include <glib.h>
 #include <jansson.h>
 
@@ -19,5 +21,8 @@ void output_add_options(struct output *output, GOptionContext *context);
 /* Refuses a bad format or a path that cannot be written, before anything is measured. */
 gboolean output_check(const struct output *output, GError **error);
 
-/* Writes one result document. */
+/* From --format, or else the ending of -o, or else text. Call output_check first. */
+enum format output_format(const struct output *output);
+
+/* Writes one result document. A file that it replaces is kept if nothing was measured. */
 gboolean output_write(const struct output *output, json_t *document, GError **error);

@@ -118,11 +118,18 @@ gboolean destination_write(const char *path, const GString *text, GError **error
     return !cause || cannot_write(path, cause, error);
 }
 
-gboolean destination_has_contents(const char *path)
+gboolean destination_back_up(const char *path, char **backup, GError **error)
 {
     struct stat status;
-    return standard_stream(path) < 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size > 0;
+    if (standard_stream(path) >= 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size == 0)
+        return TRUE;
+    g_autofree char *file = follow_links(path);
+    for (int number = 1; !*backup || g_file_test(*backup, G_FILE_TEST_EXISTS); number++) {
+        g_free(*backup);
+        *backup = g_strdup_printf("%s.~%d~", file, number);
+    }
+    return rename(file, *backup) == 0 || cannot_write(*backup, errno, error);
 }
 
 gboolean destination_takes_colour(const char *path)

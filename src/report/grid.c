@@ -110,3 +110,12 @@ void grid_free(Grid *grid)
     pool_free(grid->pool);
     g_free(grid);
 }
+
+bool grid_only_validates(const Grid *grid)
+{
+    for (size_t i = 0; i < grid->source_count; i++)
+        for (guint j = 0; j < grid->sources[i].runs->len; j++)
+            if (!((const Run *)grid->sources[i].runs->pdata[j])->validation)
+                return false;
+    return true;
+}

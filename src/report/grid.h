@@ -25,6 +25,9 @@ Grid *grid_new(const GPtrArray *runs);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 
+/* Whether all runs are validations, which list their measurements themselves. */
+bool grid_only_validates(const Grid *grid);
+
 /* What matches RESULT with its like in other runs. SEEN, which counts the keys of one run, tells
  * repeats apart: the second matches the second. */
 const char *grid_key(Pool *pool, GHashTable *seen, const struct result *result);

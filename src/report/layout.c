@@ -63,24 +63,6 @@ static void for_each_run(Page *page, const Grid *grid,
     }
 }
 
-/* A validation lists its measurements already. */
-static bool only_validates(const Grid *grid)
-{
-    for (size_t i = 0; i < grid->source_count; i++)
-        for (guint j = 0; j < grid->sources[i].runs->len; j++)
-            if (!((const Run *)grid->sources[i].runs->pdata[j])->validation)
-                return false;
-    return true;
-}
-
-static void add_footnotes(Page *page)
-{
-    struct table *notes = page_add_facts(page, page->interactive ? "Footnotes" : NULL);
-    for (guint i = 0; i < page->footnotes->len; i++)
-        table_add_fact(notes, page_footnote(page, page->footnotes->pdata[i]),
-                       page->footnotes->pdata[i]);
-}
-
 Page *layout_report(const Grid *grid, bool interactive)
 {
     Page *page = page_new(interactive);
@@ -91,9 +73,9 @@ Page *layout_report(const Grid *grid, bool interactive)
     for (size_t i = 0; i < grid->source_count; i++)
         add_introduction(page, &grid->sources[i]);
     for_each_run(page, grid, layout_validation);
-    if (interactive || !only_validates(grid)) {
+    if (interactive || !grid_only_validates(grid)) {
         layout_results(page, grid);
-        add_footnotes(page);
+        page_add_footnotes(page);
         for_each_run(page, grid, layout_comparison);
         layout_sweeps(page, grid);
         for_each_run(page, grid, layout_per_input);

@@ -91,21 +91,21 @@ static const char *rate_text(Pool *pool, double per_second)
         return NULL;
     for (; per_second >= 999.5 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++)
         per_second /= 1000;
-    return pool_printf(pool, "%.3g%s", per_second, prefixes[prefix]);
+    return pool_printf(pool, "%.*f%s", (per_second < 9.995) + (per_second < 99.95), per_second,
+                       prefixes[prefix]);
 }
 
 static void add_one_source(Page *page, const GPtrArray *rows, enum kind kind)
 {
     enum { FEW_ROWS = 24 };
+    static const char *const titles[LOOPS] = {"latency (cycles)", "recip. throughput (cycles)"};
     Pool *pool = page->pool;
     const char *unit = common_unit(rows);
     int loops = kind == KIND_SNIPPET ? 1 : LOOPS;
     struct table *table = add_table(page, page->interactive ? kinds[kind].title : NULL, kind);
 
     for (int loop = 0; loop < loops; loop++) {
-        add_number_column(table, kind == KIND_SNIPPET
-                                     ? kinds[kind].unit
-                                     : pool_printf(pool, "%s (cycles)", loop_titles[loop]));
+        add_number_column(table, kind == KIND_SNIPPET ? kinds[kind].unit : titles[loop]);
         add_number_column(table, "ns");
     }
     add_number_column(table, "calls/s");
@@ -162,6 +162,7 @@ static void add_side_by_side(Page *page, const Grid *grid, const GPtrArray *rows
         const char *what =
             pool_join(page->pool, loops > 1 ? loop_titles[loop] : NULL, ", ", kinds[kind].unit);
         tables[loop] = add_table(page, pool_join(page->pool, kinds[kind].title, ": ", what), kind);
+        tables[loop]->side_by_side = true;
         for (size_t source = 0; source < grid->source_count; source++)
             add_number_column(tables[loop], grid->sources[source].title);
     }

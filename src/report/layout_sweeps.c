@@ -50,10 +50,8 @@ static void add_curve(Pool *pool, struct chart *chart, const struct sweep *sweep
     }
     if (points->len == 0)
         return;
-    struct point *kept = pool_array(pool, points->len, sizeof *kept);
-    memcpy(kept, points->data, points->len * sizeof *kept);
     chart->curves[chart->curve_count++] =
-        (struct curve){name ? name : loop_titles[loop], kept, points->len};
+        (struct curve){name ? name : loop_titles[loop], pool_copy(pool, points), points->len};
 }
 
 /* Charts the loops from FIRST to LAST. */

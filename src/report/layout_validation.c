@@ -14,7 +14,7 @@ static size_t add_figures(Page *page, const struct validation *validation, bool 
                           {"loop", COLUMN_TEXT, true},
                           {"measured", COLUMN_NUMBER, false},
                           {"published", COLUMN_TEXT, false},
-                          {"source", COLUMN_NOTE, true},
+                          {"source", COLUMN_NOTE, false},
                           {0}});
     for (size_t i = 0; i < validation->figure_count; i++) {
         const struct published_figure *figure = &validation->figures[i];

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "report/benchout.h"
 #include "report/read.h"
 
 json_t *load_json(const char *name, const char *text, GError **error)
@@ -72,6 +73,20 @@ gboolean load_document(GPtrArray *runs, const char *file, json_t *document, GErr
                          reading.problem);
     g_ptr_array_extend_and_steal(runs, g_steal_pointer(&loaded));
     return TRUE;
+}
+
+Run *load_run(const char *file, const char *text, GError **error)
+{
+    g_autoptr(json_t) document = load_json(file, text, error);
+    g_autoptr(GPtrArray) runs = runs_new();
+    if (benchout_is(document))
+        return benchout_read(file, document, error);
+    if (!document || !load_document(runs, file, document, error))
+        return NULL;
+    if (runs->len == 1)
+        return g_ptr_array_steal_index(runs, 0);
+    bad_input(error, "%s: a collection of %u runs, where one is needed", file, runs->len);
+    return NULL;
 }
 
 struct job {

@@ -10,6 +10,9 @@ json_t *load_json(const char *name, const char *text, GError **error);
 /* Checks DOCUMENT and appends its run, or a collection's runs, to RUNS. FILE may be NULL. */
 gboolean load_document(GPtrArray *runs, const char *file, json_t *document, GError **error);
 
+/* The one run in TEXT, which may be a bench.out of glibc's. */
+Run *load_run(const char *file, const char *text, GError **error);
+
 /* Loads the NULL-terminated PATHS, several at a time, and appends their runs in order. Their texts
  * go to TEXTS, unless that is NULL. */
 gboolean load_files(GPtrArray *runs, char **paths, GPtrArray *texts, GError **error);

@@ -1,9 +1,16 @@
 # Result documents: reading, comparing and writing them.
 libcommand_a_SOURCES += \
+	src/report/benchout.c \
+	src/report/benchout.h \
 	src/report/describe.c \
 	src/report/describe.h \
 	src/report/destination.c \
 	src/report/destination.h \
+	src/report/diff.c \
+	src/report/diff.h \
+	src/report/diff_json.c \
+	src/report/diff_judge.c \
+	src/report/diff_layout.c \
 	src/report/grid.c \
 	src/report/grid.h \
 	src/report/layout.c \
@@ -27,10 +34,29 @@ libcommand_a_SOURCES += \
 	src/report/read.h \
 	src/report/read_result.c \
 	src/report/read_run.c \
+	src/report/render.c \
+	src/report/render.h \
 	src/report/sweep.c \
 	src/report/sweep.h \
 	src/report/write_chart.c \
+	src/report/write_csv.c \
+	src/report/write_glibc.c \
+	src/report/write_html.c \
 	src/report/write_json.c \
 	src/report/write_markdown.c \
 	src/report/write_text.c \
 	src/report/writers.h
+
+latput_SOURCES += src/cli/report.c src/cli/diff.c
+
+# The HTML report's style and script, as the bytes of an array's initialiser.
+report_assets = report.css.inc report.js.inc
+embed_bytes = od -An -v -tx1 $< >$@.bytes && sed 's/[0-9a-f][0-9a-f]/0x&,/g' $@.bytes >$@ && rm $@.bytes
+report.css.inc: $(srcdir)/src/report/report.css
+	$(AM_V_GEN)$(embed_bytes)
+report.js.inc: $(srcdir)/src/report/report.js
+	$(AM_V_GEN)$(embed_bytes)
+
+BUILT_SOURCES += $(report_assets)
+CLEANFILES += $(report_assets)
+EXTRA_DIST += src/report/report.css src/report/report.js

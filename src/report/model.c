@@ -64,3 +64,11 @@ bool run_compares(const Run *run)
             return true;
     return run_is(run, "compare");
 }
+
+bool run_has_figures(const Run *run)
+{
+    for (size_t i = 0; i < run->result_count; i++)
+        if (run->results[i].figures[LATENCY] || run->results[i].figures[THROUGHPUT])
+            return true;
+    return run->validation && run->validation->figure_count > 0;
+}

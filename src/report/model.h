@@ -102,6 +102,7 @@ struct run {
     Pool *pool;
     const char *file; /* NULL if it has just been measured */
     const char *command, *label;
+    const char *timing_type; /* only of a bench.out of glibc's */
     const char *cpu, *core, *counter, *timer, *libc, *compiler;
     double ghz, confidence, precision;
     bool interrupted;
@@ -121,6 +122,7 @@ GPtrArray *runs_new(void);
 
 bool run_is(const Run *run, const char *command);
 bool run_compares(const Run *run);
+bool run_has_figures(const Run *run);
 
 /* "AMD EPYC (zen3)". */
 const char *run_cpu_title(Pool *pool, const Run *run);

@@ -73,6 +73,14 @@ const char *page_footnote(Page *page, const char *text)
     return mark;
 }
 
+void page_add_footnotes(Page *page)
+{
+    struct table *notes = page_add_facts(page, page->interactive ? "Footnotes" : NULL);
+    for (guint i = 0; i < page->footnotes->len; i++)
+        table_add_fact(notes, page_footnote(page, page->footnotes->pdata[i]),
+                       page->footnotes->pdata[i]);
+}
+
 static bool is_needed(const struct table *table, size_t column)
 {
     for (size_t row = 0; row < table_row_count(table); row++) {

@@ -29,8 +29,9 @@ struct cell {
 };
 
 struct table {
-    GArray *columns; /* struct column */
-    GArray *cells;   /* struct cell, row by row */
+    GArray *columns;   /* struct column */
+    GArray *cells;     /* struct cell, row by row */
+    bool side_by_side; /* each row compares sources, so its bars have their own scale */
 };
 
 struct point {
@@ -90,6 +91,7 @@ struct table *page_add_facts(Page *page, const char *title);
 
 /* The mark, such as "[2]", of the footnote that says TEXT. */
 const char *page_footnote(Page *page, const char *text);
+void page_add_footnotes(Page *page);
 
 /* Drops empty tables and the empty columns that may be left out. */
 void page_finish(Page *page);

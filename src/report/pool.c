@@ -27,6 +27,13 @@ void *pool_array(Pool *pool, size_t count, size_t size)
     return array;
 }
 
+void *pool_copy(Pool *pool, GArray *items)
+{
+    size_t size = g_array_get_element_size(items);
+    void *copy = pool_array(pool, items->len, size);
+    return copy ? memcpy(copy, items->data, items->len * size) : NULL;
+}
+
 const char *pool_printf(Pool *pool, const char *format, ...)
 {
     char brief[256];

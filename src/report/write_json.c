@@ -25,21 +25,28 @@ static int append_piece(const char *piece, size_t length, void *out)
     return 0;
 }
 
+void append_json(GString *out, const json_t *json, size_t flags)
+{
+    json_dump_callback(json, append_piece, out, flags);
+}
+
 void write_json(GString *out, const json_t *document)
 {
     g_autoptr(json_t) rounded = json_deep_copy(document);
     round_measurements(rounded);
-    json_dump_callback(rounded, append_piece, out, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    append_json(out, rounded, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     g_string_append_c(out, '\n');
 }
 
-void write_json_texts(GString *out, const GPtrArray *texts)
+void write_json_texts(GString *out, GPtrArray *texts)
 {
-    if (texts->len == 1) {
+    bool is_collection = texts->len > 1;
+    if (is_collection)
+        g_string_append_printf(out, "{\"format\": %d, \"documents\": [\n", RESULT_FORMAT);
+    while (texts->len > 0) {
         g_string_append(out, texts->pdata[0]);
-        return;
+        g_ptr_array_remove_index(texts, 0);
+        if (is_collection)
+            g_string_append(out, texts->len > 0 ? ",\n" : "]}\n");
     }
-    g_string_append_printf(out, "{\"format\": %d, \"documents\": [\n", RESULT_FORMAT);
-    for (guint i = 0; i < texts->len; i++)
-        g_string_append(g_string_append(out, texts->pdata[i]), i + 1 < texts->len ? ",\n" : "]}\n");
 }

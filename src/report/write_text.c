@@ -1,6 +1,6 @@
 #include "report/writers.h"
 
-enum { GAP = 2, NOTE_INDENT = 4, NARROWEST_NOTE = 40, WIDEST_TEXT_COLUMN = 44 };
+enum { GAP = 2, NOTE_INDENT = 4, NARROWEST_NOTE = 40, WIDEST_TEXT_COLUMN = 44, TITLE_WIDTH = 17 };
 
 static const char *const tone_codes[] = {
     [TONE_QUIET] = "2", [TONE_GOOD] = "32", [TONE_WARNING] = "33", [TONE_BAD] = "31"};
@@ -75,6 +75,17 @@ static GPtrArray *wrap(const char *text, int width)
     return lines;
 }
 
+/* A unit in brackets goes below its title. */
+static GPtrArray *wrap_title(const char *title, int width)
+{
+    const char *unit = strstr(title, " (");
+    g_autofree char *name = g_strndup(title, unit ? (size_t)(unit - title) : strlen(title));
+    GPtrArray *lines = wrap(name, width);
+    if (unit)
+        g_ptr_array_extend_and_steal(lines, wrap(unit + 1, width));
+    return lines;
+}
+
 static void put_wrapped(struct terminal *terminal, int at, const char *text, const char *code)
 {
     g_autoptr(GPtrArray) lines = wrap(text, TEXT_WIDTH - at);
@@ -106,7 +117,7 @@ static void measure_column(const struct table *table, size_t index, struct exten
         extent->left = MAX(extent->left, overhang(column, text));
         extent->right = MAX(extent->right, width - overhang(column, text));
     }
-    extent->title_lines = wrap(column->title, MAX(extent->left + extent->right, 10));
+    extent->title_lines = wrap_title(column->title, MAX(extent->left + extent->right, TITLE_WIDTH));
     for (guint i = 0; i < extent->title_lines->len; i++)
         extent->right =
             MAX(extent->right, text_width(extent->title_lines->pdata[i]) - extent->left);
@@ -121,7 +132,8 @@ static void put_header(struct terminal *terminal, const struct table *table,
     for (guint remaining = height; remaining > 0; remaining--) {
         for (guint i = 0; i < table->columns->len; i++) {
             const GPtrArray *lines = extents[i].title_lines;
-            if (lines->len >= remaining && table_column(table, i)->type != COLUMN_NOTE)
+            const struct column *column = table_column(table, i);
+            if (lines->len >= remaining && !(column->type == COLUMN_NOTE && column->omit_if_empty))
                 put(terminal, extents[i].start, lines->pdata[lines->len - remaining], bold);
         }
         end_line(terminal);
