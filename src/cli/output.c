@@ -60,12 +60,12 @@ gboolean output_write(const struct output *output, json_t *document, GError **er
     g_autoptr(GPtrArray) runs = runs_new();
     enum format format = output_format(output);
 
-    if (!load_document(runs, NULL, document, error))
+    if (!load_document(runs, NULL, document, error) ||
+        !keep_old_results(output->path, runs->pdata[0], error))
         return FALSE;
     if (format == FORMAT_JSON)
         write_json(text, document);
     else if (!render_runs(text, runs, format, destination_takes_colour(output->path), error))
         return FALSE;
-    return keep_old_results(output->path, runs->pdata[0], error) &&
-           destination_write(output->path, text, error);
+    return destination_write(output->path, text, error);
 }

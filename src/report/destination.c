@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,7 +71,10 @@ static int write_all(int descriptor, const GString *text)
 {
     for (size_t done = 0; done < text->len;) {
         ssize_t count = write(descriptor, text->str + done, text->len - done);
-        if (count < 0 && errno != EINTR)
+        /* Another user of an inherited pipe may have made it non-blocking. */
+        if (count < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (count < 0 && errno != EINTR)
             return errno;
         done += MAX(count, 0);
     }

@@ -87,7 +87,8 @@ static const struct ratio *standing(const struct sweep_entry *entry, enum loop l
     const struct result *result = entry->result;
     if (result->error || !result->figures[loop])
         return NULL;
-    return result->versus[loop] ? result->versus[loop] : &of_baseline;
+    return result->versus[LATENCY] || result->versus[THROUGHPUT] ? result->versus[loop]
+                                                                 : &of_baseline;
 }
 
 /* Against the baseline the verdict decides; between two others, their intervals do. */

@@ -29,7 +29,7 @@ static GArray *collect(Pool *pool, const Grid *grid, condition_function *conditi
             continue;
         const char *name = row->first->name, *title = result_title(pool, row->first);
         const char *variant =
-            pool_join(pool, name, " ", *row->first->variant ? row->first->variant : NULL);
+            pool_join(pool, name, " ", *row->first->variant ? row->first->variant : "(no variant)");
         for (size_t source = 0; source < grid->source_count; source++) {
             const struct result *result = row->results[source];
             const char *where = grid->source_count > 1 ? grid->sources[source].title : NULL;

@@ -140,7 +140,8 @@ static struct cell source_cell(Page *page, const struct grid_row *row, size_t so
         return (struct cell){0};
 
     struct cell cell = loop_cell(page, result, loop);
-    const char *remarks = remarks_cell(pool, result).text;
+    const char *remarks =
+        pool_join(pool, remarks_cell(pool, result).text, "; ", describe_ranges(pool, result));
     if (remarks)
         cell.text = pool_join(pool, cell.text, " ", page_footnote(page, remarks));
     if (cell.has_bar && row->first->inputs_key && result->inputs_key &&

@@ -89,7 +89,7 @@ static void collect_source(SweepFinder *finder, Pool *pool, const struct source 
         for (const struct result *result = run->results;
              result && result < run->results + run->result_count; result++)
             if (compares)
-                sweep_add(finder, run->results[0].name,
+                sweep_add(finder, result->workload ? result->workload : "Comparison",
                           pool_join(pool, result->name, " on ", title), result);
             else
                 sweep_add(finder, result->name, title, result);

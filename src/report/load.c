@@ -42,7 +42,7 @@ static void check_format(const struct node *document)
 static void add_runs(GPtrArray *runs, const char *file, const struct node *document)
 {
     check_format(document);
-    struct node collection = node_array(document, "documents");
+    struct node collection = node_short(node_array(document, "documents"));
     if (collection.json && json_array_size(collection.json) == 0)
         node_reject(&collection, "the collection is empty");
     for (size_t i = 0; i < json_array_size(collection.json); i++) {

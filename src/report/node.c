@@ -86,6 +86,16 @@ struct node node_array(const struct node *object, const char *key)
     return node_as(node_member(object, key), JSON_ARRAY);
 }
 
+struct node node_short(struct node node)
+{
+    enum { MOST_ITEMS = 1000 };
+    if (json_array_size(node.json) + json_object_size(node.json) > MOST_ITEMS) {
+        node_reject(&node, "more than the limit of %d items", MOST_ITEMS);
+        node.json = NULL;
+    }
+    return node;
+}
+
 struct node node_object_at(const struct node *array, size_t index)
 {
     struct node item = node_item(array, index);

@@ -37,6 +37,9 @@ void node_require(const struct node *object, const char *key);
 struct node node_object(const struct node *object, const char *key);
 struct node node_array(const struct node *object, const char *key);
 
+/* NODE, rejected and made absent if it has more items or members than a person would read. */
+struct node node_short(struct node node);
+
 /* An item that must be there and be an object. */
 struct node node_object_at(const struct node *array, size_t index);
 

@@ -12,7 +12,7 @@ static int by_name(const void *a, const void *b)
 static struct value *read_values(const struct node *parent, const char *key, size_t *count)
 {
     Pool *pool = parent->reading->pool;
-    struct node object = node_object(parent, key);
+    struct node object = node_short(node_object(parent, key));
     *count = json_object_size(object.json);
     if (*count == 0)
         return NULL;
@@ -93,7 +93,7 @@ static void read_loops(const struct node *parent, struct figure *figures[LOOPS])
 
 static void read_paths(const struct node *node, struct result *result)
 {
-    struct node paths = node_array(node, "paths");
+    struct node paths = node_short(node_array(node, "paths"));
     result->path_count = json_array_size(paths.json);
     result->paths = pool_array(node->reading->pool, result->path_count, sizeof *result->paths);
     for (size_t i = 0; i < result->path_count; i++) {
@@ -105,7 +105,7 @@ static void read_paths(const struct node *node, struct result *result)
 
 static void read_ranges(const struct node *node, struct result *result)
 {
-    struct node ranges = node_array(node, "ranges");
+    struct node ranges = node_short(node_array(node, "ranges"));
     result->range_count = json_array_size(ranges.json);
     result->ranges = pool_array(node->reading->pool, result->range_count, sizeof *result->ranges);
     for (size_t i = 0; i < result->range_count; i++) {
@@ -163,7 +163,7 @@ static void read_check(const struct node *parent, struct result *result)
 
 static const char *read_text_list(const struct node *parent, const char *key)
 {
-    struct node list = node_array(parent, key);
+    struct node list = node_short(node_array(parent, key));
     const char *joined = NULL;
     for (size_t i = 0; i < json_array_size(list.json); i++)
         joined = pool_join(parent->reading->pool, joined, "; ",
@@ -188,7 +188,7 @@ static void add_input(Pool *pool, struct result *result, const char *shown, cons
 static void read_arguments(const struct node *node, struct result *result)
 {
     Pool *pool = node->reading->pool;
-    struct node defaults = node_array(node, "default-inputs");
+    struct node defaults = node_short(node_array(node, "default-inputs"));
     size_t count;
     const struct value *inputs = read_values(node, "inputs", &count);
     for (size_t i = 0; i < count; i++) {

@@ -4,6 +4,7 @@
 const [blocks, detailTexts, footnotes] = JSON.parse(document.getElementById("page").textContent);
 const search = document.getElementById("search");
 const ROWS_AT_ONCE = 100;
+const FACTS_AT_ONCE = 40;
 const CHARTS_AT_ONCE = 12;
 const COLOURS = ["#2f74d8", "#e0731d", "#23995a", "#d0435c", "#8d62d0",
                  "#169aa8", "#a5822a", "#cf5bb0", "#738091", "#78a020"];
@@ -46,7 +47,7 @@ function pager(body, count, size, draw) {
   const more = html("button", {class: "more"});
   let items = [], shown = 0;
   function extend() {
-    body.append(...items.slice(shown, shown + size).map(draw));
+    body.append(...items.slice(shown, shown + size).flatMap(draw));
     shown = Math.min(items.length, shown + size);
     more.hidden = shown === items.length;
     more.textContent = `Show more (${items.length - shown} left)`;
@@ -95,9 +96,9 @@ function drawNumber(text) {
 function drawBar([, , , value, low, high], longest) {
   const percent = cycles => Math.min(100, Math.max(0, 100 * cycles / longest));
   return html("span", {class: "track", title: `${value} (${low} to ${high})`},
-    html("span", {class: "bar", style: `width:${percent(value)}%`}),
-    html("span", {class: "interval",
-                  style: `left:${percent(low)}%;width:${percent(high) - percent(low)}%`}));
+    html("span", {class: value > longest ? "bar cut" : "bar", style: `width:${percent(value)}%`}),
+    low > longest ? [] : html("span",
+      {class: "interval", style: `left:${percent(low)}%;width:${percent(high) - percent(low)}%`}));
 }
 
 function drawCell(cell, type, longest) {
@@ -107,21 +108,27 @@ function drawCell(cell, type, longest) {
                  : content);
 }
 
-function drawFacts(pairs) {
-  return html("dl", {}, pairs.flatMap(([label, text]) =>
-    [html("dt", {}, textOf(label)), html("dd", {}, textOf(text))]));
+const drawFact = ([label, text]) => [html("dt", {}, textOf(label)), html("dd", {}, textOf(text))];
+
+function drawFacts([, title, , facts]) {
+  const list = html("dl"), pages = pager(list, html("small"), FACTS_AT_ONCE, drawFact);
+  pages.show(facts, facts.length);
+  return html("section", {}, html("h2", {}, title), list, pages.more);
 }
 
 function drawDetails(row, columns, sideBySide) {
   const cards = row.flatMap((cell, column) => !detailsOf(cell) ? [] : html("div", {},
     sideBySide ? html("b", {}, columns[column][0]) : [],
-    drawFacts(detailsOf(cell).trimEnd().split("\n").map(line => line.split("\t")))));
+    html("dl", {}, detailsOf(cell).trimEnd().split("\n").flatMap(line => drawFact(line.split("\t"))))));
   return html("tr", {class: "details"},
     html("td", {colspan: columns.length}, html("div", {class: sideBySide ? "cards" : ""}, cards)));
 }
 
-const longestBar = rows => rows.reduce((longest, row) =>
-  row.reduce((most, cell) => hasBar(cell) ? Math.max(most, cell[5]) : most, longest), 1e-9);
+// The cycles that fill a track. A few giants are cut short, rather than flatten all the others.
+function longestBar(rows) {
+  const ends = Float64Array.from(rows.flatMap(row => row.filter(hasBar).map(cell => cell[5]))).sort();
+  return Math.min(ends.at(-1), 2.5 * ends[Math.floor(0.9 * ends.length)]) || 1;
+}
 
 function drawRow(row, columns, longest, sideBySide) {
   const line = html("tr", {}, row.map((cell, column) => drawCell(cell, columns[column][1], longest)));
@@ -168,9 +175,11 @@ function drawTable([, title, columns, allRows, sideBySide]) {
     rows = sorted(allRows, ...order);
     refresh();
   });
+  const hint = allRows.some(row => row.some(detailsOf))
+    ? html("small", {}, "Select a row to see how it was measured") : [];
   const scroller = html("div", {class: "scroller"},
     html("table", {class: sideBySide && columns.length > 6 ? "dense" : ""}, header, body));
-  const section = html("section", {}, html("h2", {}, title, count), scroller, pages.more);
+  const section = html("section", {}, html("h2", {}, title, count, hint), scroller, pages.more);
   scroller.onscroll = () => {
     if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) pages.extend();
   };
@@ -255,7 +264,7 @@ function drawBlock(block, charts) {
   const [type, text] = block;
   if (type === "paragraph") return html("p", {class: block[2]}, text);
   if (type === "table") return drawTable(block);
-  if (type === "facts") return html("section", {}, html("h2", {}, text), drawFacts(block[3]));
+  if (type === "facts") return drawFacts(block);
   return block === charts[0] ? drawCharts(charts) : [];
 }
 
