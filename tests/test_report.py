@@ -51,9 +51,10 @@ def test_a_flag_marks_its_figure_and_is_explained_once(latput, flags, cell, foot
 def test_what_went_wrong_is_shown(latput):
     text = prose(shown(latput, failed("crash"), result("sink", None, latency_reason="no result"),
                        result("avx", figure(5, modes=[5, 6]), warnings=["missing vzeroupper"]),
-                       result("hlt", None, None, skipped="privileged"), interrupted=True))
+                       result("hlt", None, None, skipped="privileged"),
+                       result("mul", notes=["resets rax"]), interrupted=True))
     for words in ("SIGSEGV at x=0", "No latency: no result", "missing vzeroupper", "privileged",
-                  "two modes, 5.00 and 6.00", "interrupted"):
+                  "two modes, 5.00 and 6.00", "resets rax", "interrupted"):
         assert words in text
 
 

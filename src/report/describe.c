@@ -31,12 +31,6 @@ const char *describe_figure(Pool *pool, const struct figure *figure)
                        fabs(half_width));
 }
 
-static void add_footnote(Page *page, struct cell *cell, const char *text)
-{
-    const char *separator = g_str_has_suffix(cell->text, "]") ? "" : " ";
-    cell->text = pool_join(page->pool, cell->text, separator, page_footnote(page, text));
-}
-
 struct cell figure_cell(Page *page, const struct figure *figure)
 {
     struct cell cell = {.text = describe_figure(page->pool, figure),
@@ -46,30 +40,32 @@ struct cell figure_cell(Page *page, const struct figure *figure)
                         .high = fmax(figure->high, figure->cycles)};
     if (!figure->converged) {
         cell.tone = TONE_WARNING;
-        add_footnote(page, &cell,
-                     pool_join(page->pool, "Not converged", ": ",
-                               figure->cause ? figure->cause : "the precision was not reached"));
+        cell_add_footnote(
+            page, &cell,
+            pool_join(page->pool, "Not converged", ": ",
+                      figure->cause ? figure->cause : "the precision was not reached"));
     }
     if (figure->at_floor)
-        add_footnote(page, &cell,
-                     "At the floor: no slower than an empty call in the same loop, "
-                     "so this is an upper bound.");
+        cell_add_footnote(page, &cell,
+                          "At the floor: no slower than an empty call in the same loop, "
+                          "so this is an upper bound.");
     if (figure->not_chained)
-        add_footnote(page, &cell,
-                     "Not chained: the loop is not bound by the wait for each result, "
-                     "so nothing was subtracted and this is an upper bound.");
+        cell_add_footnote(page, &cell,
+                          "Not chained: the loop is not bound by the wait for each result, "
+                          "so nothing was subtracted and this is an upper bound.");
     if (figure->round_trip)
-        add_footnote(page, &cell,
-                     "A round trip: includes the way back from another register file.");
+        cell_add_footnote(page, &cell,
+                          "A round trip: includes the way back from another register file.");
     if (figure->systematic_cycles > 0)
-        add_footnote(page, &cell,
-                     pool_printf(page->pool,
-                                 "A systematic error of up to ±%.1f cycles comes on top of the "
-                                 "interval.",
-                                 ceil(10 * figure->systematic_cycles - 1e-6) / 10));
+        cell_add_footnote(
+            page, &cell,
+            pool_printf(page->pool,
+                        "A systematic error of up to ±%.1f cycles comes on top of the "
+                        "interval.",
+                        ceil(10 * figure->systematic_cycles - 1e-6) / 10));
     if (figure->kernel_time)
-        add_footnote(page, &cell,
-                     "Mostly time in the kernel or asleep, counted in calibrated cycles.");
+        cell_add_footnote(page, &cell,
+                          "Mostly time in the kernel or asleep, counted in calibrated cycles.");
     return cell;
 }
 
@@ -82,7 +78,7 @@ struct cell loop_cell(Page *page, const struct result *result, enum loop loop)
 
     struct cell cell = {.text = result->skipped ? "skipped" : "–", .tone = TONE_QUIET};
     if (result->reasons[loop] && !result->skipped)
-        add_footnote(
+        cell_add_footnote(
             page, &cell,
             pool_printf(page->pool, "No %s: %s", loop_titles[loop], result->reasons[loop]));
     return cell;

@@ -50,12 +50,14 @@ static bool paths_differ(const struct result *result)
     return false;
 }
 
-static struct cell notes_cell(Pool *pool, const struct result *result, bool with_every_path)
+static struct cell notes_cell(Page *page, const struct result *result, bool with_every_path)
 {
+    Pool *pool = page->pool;
     struct cell cell = remarks_cell(pool, result);
     if (with_every_path || paths_differ(result))
         cell.text = pool_join(pool, cell.text, "; ", describe_paths(pool, result));
     cell.text = pool_join(pool, cell.text, "; ", describe_ranges(pool, result));
+    cell_add_footnote(page, &cell, result->notes);
     return cell;
 }
 
@@ -124,7 +126,7 @@ static void add_one_source(Page *page, const GPtrArray *rows, enum kind kind)
         if (kind == KIND_FUNCTION && has_times)
             cell[0].text = rate_text(pool, result->calls_per_second[THROUGHPUT]);
         cell[1].text = result->error ? NULL : per_unit_text(pool, result, !unit);
-        cell[2] = notes_cell(pool, result, rows->len <= FEW_ROWS);
+        cell[2] = notes_cell(page, result, rows->len <= FEW_ROWS);
         if (page->interactive)
             first->details = describe_details(pool, result);
     }
@@ -142,14 +144,12 @@ static struct cell source_cell(Page *page, const struct grid_row *row, size_t so
     struct cell cell = loop_cell(page, result, loop);
     const char *remarks =
         pool_join(pool, remarks_cell(pool, result).text, "; ", describe_ranges(pool, result));
-    if (remarks)
-        cell.text = pool_join(pool, cell.text, " ", page_footnote(page, remarks));
+    cell_add_footnote(page, &cell, remarks);
+    cell_add_footnote(page, &cell, result->notes);
     if (cell.has_bar && row->first->inputs_key && result->inputs_key &&
         !g_str_equal(row->first->inputs_key, result->inputs_key)) {
         cell.tone = TONE_WARNING;
-        cell.text =
-            pool_join(pool, cell.text, " ",
-                      page_footnote(page, "Measured on other inputs than the row's first figure."));
+        cell_add_footnote(page, &cell, "Measured on other inputs than the row's first figure.");
     }
     return cell;
 }

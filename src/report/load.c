@@ -97,11 +97,25 @@ struct job {
     GError *error;
 };
 
+/* While files load, each JSON tree lies in a pool: allocating and freeing its nodes one by one
+ * takes a fifth of the time. */
+static _Thread_local Pool *tree_pool;
+
+static void *allocate_node(size_t size)
+{
+    return pool_bytes(tree_pool, size);
+}
+
+static void leave_node(G_GNUC_UNUSED void *node)
+{
+}
+
 static void load_file(gpointer data, G_GNUC_UNUSED gpointer shared)
 {
     struct job *job = data;
     g_autofree char *text = text_read_file(job->path, &job->error);
-    g_autoptr(json_t) document = text ? load_json(job->path, text, &job->error) : NULL;
+    g_autoptr(Pool) pool = tree_pool = pool_new();
+    json_t *document = text ? load_json(job->path, text, &job->error) : NULL;
     if (document && load_document(job->runs, job->path, document, &job->error) && job->keeps_text)
         job->text = g_steal_pointer(&text);
 }
@@ -116,11 +130,13 @@ gboolean load_files(GPtrArray *runs, char **paths, GPtrArray *texts, GError **er
         g_thread_pool_new(load_file, NULL, MIN(g_get_num_processors(), MOST_THREADS), FALSE, NULL);
     gboolean loaded = TRUE;
 
+    json_set_alloc_funcs(allocate_node, leave_node);
     for (guint i = 0; i < count; i++) {
         jobs[i] = (struct job){.path = paths[i], .keeps_text = texts, .runs = runs_new()};
         g_thread_pool_push(threads, &jobs[i], NULL);
     }
     g_thread_pool_free(threads, FALSE, TRUE);
+    json_set_alloc_funcs(malloc, free);
     for (guint i = 0; i < count; i++) {
         g_ptr_array_extend_and_steal(runs, jobs[i].runs);
         if (jobs[i].text)

@@ -14,5 +14,5 @@ gboolean load_document(GPtrArray *runs, const char *file, json_t *document, GErr
 Run *load_run(const char *file, const char *text, GError **error);
 
 /* Loads the NULL-terminated PATHS, several at a time, and appends their runs in order. Their texts
- * go to TEXTS, unless that is NULL. */
+ * go to TEXTS, unless that is NULL. No other thread may use Jansson meanwhile. */
 gboolean load_files(GPtrArray *runs, char **paths, GPtrArray *texts, GError **error);

@@ -75,7 +75,7 @@ struct result {
     const char *inputs;     /* for people */
     const char *inputs_key; /* equal where the inputs are, wherever their file lies */
     const char *resolved, *call;
-    const char *error, *skipped, *warnings;
+    const char *error, *skipped, *warnings, *notes;
 
     const char *baseline;
     struct ratio *versus[LOOPS];

@@ -17,14 +17,14 @@ Page *page_new(bool interactive)
         .interactive = interactive,
         .blocks = g_ptr_array_new_with_free_func(block_free),
         .footnotes = g_ptr_array_new(),
-        .footnote_numbers = g_hash_table_new(g_str_hash, g_str_equal),
+        .footnote_marks = g_hash_table_new(g_str_hash, g_str_equal),
     };
     return page;
 }
 
 void page_free(Page *page)
 {
-    g_hash_table_unref(page->footnote_numbers);
+    g_hash_table_unref(page->footnote_marks);
     g_ptr_array_unref(page->footnotes);
     g_ptr_array_unref(page->blocks);
     pool_free(page->pool);
@@ -62,22 +62,29 @@ struct table *page_add_facts(Page *page, const char *title)
     return table;
 }
 
-const char *page_footnote(Page *page, const char *text)
+static const char *footnote_mark(Page *page, const char *text)
 {
-    const char *mark = g_hash_table_lookup(page->footnote_numbers, text);
+    const char *mark = g_hash_table_lookup(page->footnote_marks, text);
     if (!mark) {
         g_ptr_array_add(page->footnotes, (gpointer)text);
         mark = pool_printf(page->pool, "[%u]", page->footnotes->len);
-        g_hash_table_insert(page->footnote_numbers, (gpointer)text, (gpointer)mark);
+        g_hash_table_insert(page->footnote_marks, (gpointer)text, (gpointer)mark);
     }
     return mark;
+}
+
+void cell_add_footnote(Page *page, struct cell *cell, const char *text)
+{
+    const char *separator = cell->text && g_str_has_suffix(cell->text, "]") ? "" : " ";
+    if (text)
+        cell->text = pool_join(page->pool, cell->text, separator, footnote_mark(page, text));
 }
 
 void page_add_footnotes(Page *page)
 {
     struct table *notes = page_add_facts(page, page->interactive ? "Footnotes" : NULL);
     for (guint i = 0; i < page->footnotes->len; i++)
-        table_add_fact(notes, page_footnote(page, page->footnotes->pdata[i]),
+        table_add_fact(notes, footnote_mark(page, page->footnotes->pdata[i]),
                        page->footnotes->pdata[i]);
 }
 

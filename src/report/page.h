@@ -72,10 +72,10 @@ struct block {
 typedef struct page {
     Pool *pool;
     const char *title;
-    bool interactive;     /* has room for every chart, and for details on request */
-    GPtrArray *blocks;    /* struct block */
-    GPtrArray *footnotes; /* texts; the first is [1] */
-    GHashTable *footnote_numbers;
+    bool interactive;           /* has room for every chart, and for details on request */
+    GPtrArray *blocks;          /* struct block */
+    GPtrArray *footnotes;       /* texts; the first is [1] */
+    GHashTable *footnote_marks; /* their marks, by text */
 } Page;
 
 Page *page_new(bool interactive);
@@ -89,8 +89,8 @@ void page_add_paragraph(Page *page, enum tone tone, const char *text);
 struct table *page_add_table(Page *page, const char *title, const struct column *columns);
 struct table *page_add_facts(Page *page, const char *title);
 
-/* The mark, such as "[2]", of the footnote that says TEXT. */
-const char *page_footnote(Page *page, const char *text);
+/* Appends the mark, such as "[2]", of the footnote that says TEXT, unless that is NULL. */
+void cell_add_footnote(Page *page, struct cell *cell, const char *text);
 void page_add_footnotes(Page *page);
 
 /* Drops empty tables and the empty columns that may be left out. */

@@ -3,12 +3,15 @@
 struct pool {
     GStringChunk *strings;
     GPtrArray *arrays;
+    char *spare; /* the unused end of the block that pool_bytes is cutting up */
+    size_t spare_size;
 };
 
 Pool *pool_new(void)
 {
     Pool *pool = g_new(Pool, 1);
-    *pool = (Pool){g_string_chunk_new(1 << 14), g_ptr_array_new_with_free_func(g_free)};
+    *pool = (Pool){.strings = g_string_chunk_new(1 << 14),
+                   .arrays = g_ptr_array_new_with_free_func(g_free)};
     return pool;
 }
 
@@ -25,6 +28,20 @@ void *pool_array(Pool *pool, size_t count, size_t size)
     if (array)
         g_ptr_array_add(pool->arrays, array);
     return array;
+}
+
+void *pool_bytes(Pool *pool, size_t size)
+{
+    enum { ALIGNMENT = 8, BLOCK_SIZE = 1 << 16 };
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > pool->spare_size) {
+        pool->spare_size = MAX(size, BLOCK_SIZE);
+        pool->spare = g_malloc(pool->spare_size);
+        g_ptr_array_add(pool->arrays, pool->spare);
+    }
+    pool->spare_size -= size;
+    pool->spare += size;
+    return pool->spare - size;
 }
 
 void *pool_copy(Pool *pool, GArray *items)

@@ -11,6 +11,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 /* COUNT zeroed items of SIZE bytes; NULL for none. */
 void *pool_array(Pool *pool, size_t count, size_t size);
+
+/* Uninitialised, and aligned for pointers and doubles. Much faster than malloc. */
+void *pool_bytes(Pool *pool, size_t size);
+
 void *pool_copy(Pool *pool, GArray *items);
 const char *pool_printf(Pool *pool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

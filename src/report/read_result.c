@@ -258,6 +258,7 @@ void read_result(const struct node *node, struct result *result)
         .error = node_text(node, "error"),
         .skipped = node_text(node, "skipped"),
         .warnings = read_text_list(node, "warnings"),
+        .notes = read_text_list(node, "notes"),
     };
     read_identity(node, result);
     read_inputs(node, result);

@@ -99,7 +99,7 @@ static void put_figure(struct sheet *sheet, const struct result *result, enum lo
 
 static const char *notes_of(Pool *pool, const struct result *result)
 {
-    const char *notes = remarks_cell(pool, result).text;
+    const char *notes = pool_join(pool, remarks_cell(pool, result).text, "; ", result->notes);
     for (int loop = 0; loop < LOOPS; loop++)
         notes = pool_join(pool, notes, "; ", result->reasons[loop]);
     return pool_join(pool, notes, "; ", describe_ranges(pool, result));

@@ -1,4 +1,4 @@
-#include "report/node.h"
+
 #include "report/writers.h"
 
 static void round_measurements(json_t *json)
@@ -25,16 +25,10 @@ static int append_piece(const char *piece, size_t length, void *out)
     return 0;
 }
 
-void append_json(GString *out, const json_t *json, size_t flags)
+void write_json(GString *out, json_t *document)
 {
-    json_dump_callback(json, append_piece, out, flags);
-}
-
-void write_json(GString *out, const json_t *document)
-{
-    g_autoptr(json_t) rounded = json_deep_copy(document);
-    round_measurements(rounded);
-    append_json(out, rounded, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    round_measurements(document);
+    json_dump_callback(document, append_piece, out, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     g_string_append_c(out, '\n');
 }
 

@@ -20,11 +20,8 @@ void write_csv(GString *out, const Grid *grid);
 /* Tells standard error of what the format has no room for. */
 gboolean write_glibc(GString *out, const Grid *grid, GError **error);
 
-/* Appends JSON as Jansson's FLAGS say. */
-void append_json(GString *out, const json_t *json, size_t flags);
-
-/* A new document, with its measurements rounded to the digits that mean something. */
-void write_json(GString *out, const json_t *document);
+/* A new document. Rounds its measurements, in place, to the digits that mean something. */
+void write_json(GString *out, json_t *document);
 
 /* Stored documents exactly as they are; several make a collection. Empties TEXTS as it goes. */
 void write_json_texts(GString *out, GPtrArray *texts);
