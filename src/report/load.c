@@ -114,10 +114,11 @@ static void load_file(gpointer data, G_GNUC_UNUSED gpointer shared)
 {
     struct job *job = data;
     g_autofree char *text = text_read_file(job->path, &job->error);
-    g_autoptr(Pool) pool = tree_pool = pool_new();
+    tree_pool = pool_new();
     json_t *document = text ? load_json(job->path, text, &job->error) : NULL;
     if (document && load_document(job->runs, job->path, document, &job->error) && job->keeps_text)
         job->text = g_steal_pointer(&text);
+    g_clear_pointer(&tree_pool, pool_free);
 }
 
 gboolean load_files(GPtrArray *runs, char **paths, GPtrArray *texts, GError **error)

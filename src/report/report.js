@@ -175,8 +175,8 @@ function drawTable([, title, columns, allRows, sideBySide]) {
     rows = sorted(allRows, ...order);
     refresh();
   });
-  const hint = allRows.some(row => row.some(detailsOf))
-    ? html("small", {}, "Select a row to see how it was measured") : [];
+  const hint = html("small", {}, sideBySide ? "Bars compare within a row. " : "",
+    allRows.some(row => row.some(detailsOf)) ? "Select a row to see how it was measured." : "");
   const scroller = html("div", {class: "scroller"},
     html("table", {class: sideBySide && columns.length > 6 ? "dense" : ""}, header, body));
   const section = html("section", {}, html("h2", {}, title, count, hint), scroller, pages.more);
