@@ -1,7 +1,6 @@
 AC_INIT([latput], [0.1.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
-AC_CONFIG_MACRO_DIRS([m4])
 AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall tar-ustar])
 AM_SILENT_RULES([yes])
@@ -9,13 +8,15 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AS
 AM_PROG_AR
-LT_INIT
+AC_PROG_RANLIB
+AC_PROG_LN_S
+AC_CHECK_TOOL([STRIP], [strip])
 
 AS_CASE([$host_cpu-$host_os],
-  [x86_64-linux*], [PKG_ARCH_LIBS=-lZydis],
-  [aarch64-linux*], [PKG_ARCH_LIBS=],
+  [x86_64-linux*], [ARCH_LIBS=-lZydis],
+  [aarch64-linux*], [ARCH_LIBS=],
   [AC_MSG_ERROR([latput runs on Linux on x86-64 and AArch64, not on $host])])
-AC_SUBST([PKG_ARCH_LIBS])
+AC_SUBST([ARCH_LIBS])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 

@@ -1,22 +1,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
+#include "harness/spawn.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
-
-/* TEMPORARY: until every command exists. */
-#pragma weak command_run
-#pragma weak command_compare
-#pragma weak command_insn
-#pragma weak command_asm
-#pragma weak command_table
-#pragma weak command_validate
-#pragma weak command_report
-#pragma weak command_diff
-#pragma weak command_info
-#pragma weak command_list
 
 static const struct {
     const char *name;
@@ -89,8 +78,12 @@ int main(int argc, char **argv)
     enum status status = dispatch(argc - 1, argv + 1, &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         bad_input(&error, "cannot write to standard output: %s", g_strerror(errno));
-    if (!error)
-        return status;
-    fprintf(stderr, "latput: %s\n", error->message);
-    return status_of(error);
+    if (error)
+        fprintf(stderr, "latput: %s\n", error->message);
+    /* All is tidied up; now end as the caller expects of an interrupted program. */
+    if (spawn_interrupt()) {
+        signal(spawn_interrupt(), SIG_DFL);
+        raise(spawn_interrupt());
+    }
+    return (int)(error ? status_of(error) : status);
 }

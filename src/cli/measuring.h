@@ -22,3 +22,10 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
 /* Measures what is queued, unless session_run already has, and writes the document. The status
  * is STATUS_FAILED if a result has an error or nothing was measured. */
 enum status measuring_finish(Measuring *measuring, GError **error);
+
+/* Reads --cpu and --counter, either of which may be NULL. */
+gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, int *cpu,
+                               int *counter, GError **error);
+
+/* Refuses a CPU outside the allowed mask. */
+gboolean measuring_check_cpu(int cpu, GError **error);

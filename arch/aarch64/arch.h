@@ -1,0 +1,25 @@
+#pragma once
+
+#include "backend.h"
+
+#define LATPUT_ARCH_NAME "aarch64"
+#define LATPUT_ARCH_TIMER "cntvct"
+#define LATPUT_ARCH_COUNTER "pmccntr"
+#define LATPUT_ARCH_USER_ACCESS_SETTING "sysctl kernel.perf_user_access=1"
+
+typedef long double latput_binary128;
+
+enum {
+    /* Bit 0 would ask for 64 bits, which ordinary counters refuse on Neoverse N1. */
+    LATPUT_ARCH_USER_ACCESS_CONFIG1 = 2,
+    LATPUT_ARCH_INTEGER_ARGUMENTS = 9,
+    LATPUT_ARCH_VECTOR_RESULTS = 4,
+    LATPUT_ARCH_RESULT_ADDRESS = 8, /* the argument register for a result in memory: x8 */
+};
+
+static inline uint64_t latput_arch_ticks(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("isb; mrs %0, cntvct_el0; isb" : "=r"(ticks) : : "memory");
+    return ticks;
+}

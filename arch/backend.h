@@ -1,0 +1,32 @@
+/* What an architecture supplies for timing. Each arch.h includes this and adds its inline timer. */
+#pragma once
+
+#include "measure/latput.h"
+
+#include <stdint.h>
+
+/* Instructions in one iteration of each of the three loops below. */
+enum { LATPUT_CHAIN_LENGTH = 120 };
+
+/* Dependent register-to-register additions: the unit, one cycle each. */
+latput_loop latput_arch_unit_chain;
+/* Dependent multiplications, which must come out a whole number of units. */
+latput_loop latput_arch_second_chain;
+/* NOPs at the core's full width, which an SMT sibling halves. */
+latput_loop latput_arch_canary;
+
+/* The hardware counter that perf_event's page calls INDEX + 1, between fences. */
+uint64_t latput_arch_read_counter(uint32_t index);
+
+/* Evicts a range from every cache level. */
+void latput_arch_flush(const void *start, size_t bytes);
+
+struct latput_core {
+    char model[64];
+    const char *name;     /* of the microarchitecture, or "unknown" */
+    double canary_limit;  /* cycles per NOP above which a sibling is busy; 0 if unknown */
+    char hypervisor[16];  /* empty if none shows */
+};
+
+/* Describes the core that the thread runs on. */
+void latput_arch_identify(struct latput_core *core);

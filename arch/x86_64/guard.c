@@ -1,0 +1,82 @@
+#include "guard.h"
+
+#include <cpuid.h>
+#include <immintrin.h>
+
+enum { KEPT = 6, UPPER_LANES_IN_USE = 1 << 2 | 1 << 6 };
+
+/* guard_stub.S relies on these layouts. */
+struct state {
+    uint64_t kept[KEPT], stack, flags;
+    uint32_t mxcsr, in_use;
+    uint32_t x87_control, x87_status, x87_tags, x87_rest[7];
+};
+
+struct guard {
+    void (*target)(void);
+    void *return_address;
+    struct state caller, before, after;
+    bool watch_upper;
+    unsigned x87_results;
+} latput_guard __attribute__((visibility("hidden")));
+
+_Static_assert(offsetof(struct guard, watch_upper) == 352, "guard_stub.S knows the layout");
+
+/* Whether xgetbv tells if the upper halves of the vector registers are in use. */
+__attribute__((target("avx,xsave"))) static bool upper_lanes_show(void)
+{
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid_count(0xd, 1, &eax, &ebx, &ecx, &edx) || !(eax & 4))
+        return false;
+    _mm256_zeroupper();
+    return !(_xgetbv(1) & UPPER_LANES_IN_USE);
+}
+
+void latput_arch_guard_arm(void (*target)(void), const struct latput_convention *convention)
+{
+    static int upper_lanes_known = -1; /* cpuid traps under a hypervisor */
+    uint64_t random = 1;
+
+    if (upper_lanes_known < 0)
+        upper_lanes_known = __builtin_cpu_supports("avx") && upper_lanes_show();
+    latput_guard.target = target;
+    latput_guard.x87_results = convention->x87_results;
+    latput_guard.watch_upper = convention->vector_bytes == 16 && upper_lanes_known;
+    for (int i = 0; i < KEPT; i++)
+        latput_guard.before.kept[i] = latput_random(&random);
+}
+
+static unsigned x87_values(const struct state *state)
+{
+    unsigned count = 0;
+    for (int i = 0; i < 8; i++)
+        count += (state->x87_tags >> 2 * i & 3) != 3;
+    return count;
+}
+
+const char *latput_arch_guard_verdict(const char **warning)
+{
+    enum { DIRECTION = 1 << 10, MXCSR_CONTROL = 0xffc0 };
+    static const char *const clobbers[KEPT] = {"clobbers rbx", "clobbers rbp", "clobbers r12",
+                                               "clobbers r13", "clobbers r14", "clobbers r15"};
+    const struct state *caller = &latput_guard.caller, *after = &latput_guard.after;
+
+    if (latput_guard.watch_upper && after->in_use & UPPER_LANES_IN_USE)
+        *warning = "returns with the upper halves of vector registers in use: a vzeroupper is "
+                   "missing, which slows SSE code that follows";
+    if (after->stack != caller->stack)
+        return "does not restore the stack pointer, rsp";
+    for (int i = 0; i < KEPT; i++)
+        if (after->kept[i] != latput_guard.before.kept[i])
+            return clobbers[i];
+    if (after->flags & DIRECTION)
+        return "leaves the direction flag (DF) set";
+    if ((after->mxcsr ^ caller->mxcsr) & MXCSR_CONTROL)
+        return "changes the floating-point control bits of MXCSR";
+    if ((uint16_t)after->x87_control != (uint16_t)caller->x87_control)
+        return "changes the x87 control word";
+    if (x87_values(after) != latput_guard.x87_results)
+        return "leaves the wrong number of values on the x87 stack (a missing emms, or a wrong "
+               "result type?)";
+    return NULL;
+}

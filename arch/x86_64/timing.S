@@ -1,0 +1,48 @@
+/* Reference chains, the canary and counter reads. See backend.h. */
+#include "asm.inc"
+	.intel_syntax noprefix
+
+/* rdi iterations of COUNT times INSTRUCTION. */
+	.macro	repeated name, count, instruction:vararg
+	function \name
+	mov	eax, 1
+	lea	rdx, [rdi + rdi + 1]	/* opaque: newer Intel cores fold known small addends */
+	imul	rdx, rdx
+	test	rdi, rdi
+	jz	2f
+	.p2align 6
+1:	.rept	\count
+	\instruction
+	.endr
+	dec	rdi
+	jnz	1b
+2:	ret
+	endfunction \name
+	.endm
+
+	repeated latput_arch_unit_chain, 120, add rax, rdx
+	repeated latput_arch_second_chain, 120, imul rax, rdx
+/* Five-byte NOPs and the loop's two instructions: shorter NOPs fall short of Zen 5's width. */
+	repeated latput_arch_canary, 118, .byte 0x0f, 0x1f, 0x44, 0, 0
+
+	function latput_arch_read_counter
+	mov	ecx, edi
+	lfence
+	rdpmc
+	lfence
+	shl	rdx, 32
+	or	rax, rdx
+	ret
+	endfunction latput_arch_read_counter
+
+	function latput_arch_flush
+	add	rsi, rdi
+	and	rdi, -64
+	jmp	2f
+1:	clflush	[rdi]
+	add	rdi, 64
+2:	cmp	rdi, rsi
+	jb	1b
+	mfence
+	ret
+	endfunction latput_arch_flush

@@ -1,0 +1,17 @@
+/* Files that are built into the command: workloads, and the worker's runtime and its source. */
+#pragma once
+
+#include <stddef.h>
+
+struct asset {
+    const char *name; /* its path in the source tree */
+    const char *data; /* followed by a zero byte */
+    size_t size;
+};
+
+/* Ends in an entry with no name. scripts/embed-assets writes it. */
+extern const struct asset latput_assets[];
+
+/* NULL if there is none. */
+const struct asset *asset_find(const char *name);
+const char *asset_text(const char *name);

@@ -1,0 +1,194 @@
+#include "cli/measuring.h"
+
+#include "base/text.h"
+#include "cli/events.h"
+#include "measure/trial.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define DEFAULT_TIMEOUT_SECONDS 5.0
+
+/* Options as typed. */
+struct typed {
+    char *precision, *max_time, *timeout, *seed, *cpu, *counter;
+    char **events, **cflags;
+};
+
+void measuring_clear(Measuring *measuring)
+{
+    SessionOptions *options = &measuring->options;
+
+    g_clear_pointer(&measuring->session, session_free);
+    output_clear(&measuring->output);
+    g_strfreev(options->events);
+    g_free(options->emit);
+    g_free(options->label);
+    g_free(options->tools.cc);
+    g_free(options->tools.cflags);
+    g_strfreev(options->tools.include_folders);
+    g_strfreev(options->tools.defines);
+    g_strfreev(options->tools.library_folders);
+    g_strfreev(options->tools.libraries);
+}
+
+static void add_options(GOptionContext *context, SessionOptions *options, struct typed *typed)
+{
+    ToolchainOptions *tools = &options->tools;
+    const GOptionEntry entries[] = {
+        {"precision", 0, 0, G_OPTION_ARG_STRING, &typed->precision, "Stop at this half-width of the 95% interval (1%)", "PERCENT"},
+        {"max-time", 0, 0, G_OPTION_ARG_STRING, &typed->max_time, "Give up on the precision after this long, for each result", "SECONDS"},
+        {"timeout", 0, 0, G_OPTION_ARG_STRING, &typed->timeout, "Fail a call that takes longer (5)", "SECONDS"},
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &typed->seed, "Seed of the generated inputs (1)", "N"},
+        {"cpu", 0, 0, G_OPTION_ARG_STRING, &typed->cpu, "Measure on this CPU only", "N"},
+        {"counter", 0, 0, G_OPTION_ARG_STRING, &typed->counter, "auto, pmu or calibrated", "KIND"},
+        {"events", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->events, "Count these too; see latput list --events", "NAME,..."},
+        {"label", 0, 0, G_OPTION_ARG_STRING, &options->label, "Name this run's column in reports", "TEXT"},
+        {"emit", 0, 0, G_OPTION_ARG_FILENAME, &options->emit, "Write a static program that measures and prints JSON", "PROGRAM"},
+        {"cc", 0, 0, G_OPTION_ARG_FILENAME, &tools->cc, "The C compiler ($CC, or cc)", "COMMAND"},
+        {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->cflags, "Its flags, after -O2", "FLAGS"},
+        {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->include_folders, "Search for headers here", "DIR"},
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->defines, "Define a macro", "NAME[=VALUE]"},
+        {"library-dir", 'L', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->library_folders, "Search for libraries here", "DIR"},
+        {"library", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->libraries, "Link with a library", "NAME"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
+/* GLib wants "-l m" where compilers take "-lm". The words live as long as the program. */
+static void detach_values(int *argc, char ***argv)
+{
+    static char *const flags[] = {"-I", "-D", "-L", "-l", "-f", "-o"};
+    static char **words;
+    int count = 0;
+
+    words = g_renew(char *, words, 2 * *argc + 1);
+    for (char **word = *argv; *word; word++) {
+        const char *before = count > 0 ? words[count - 1] : "";
+        gboolean is_value = g_str_equal(before, "--cflags") || g_str_equal(before, "--");
+        words[count++] = *word;
+        for (size_t i = 0; !is_value && i < G_N_ELEMENTS(flags); i++)
+            if (g_str_has_prefix(*word, flags[i]) && (*word)[2]) {
+                words[count - 1] = flags[i];
+                words[count++] = *word + 2;
+            }
+    }
+    words[count] = NULL;
+    *argc = count;
+    *argv = words;
+}
+
+static gboolean parse_seconds(const char *option, const char *text, double *seconds, GError **error)
+{
+    return !text || (text_to_number(text, seconds) && *seconds > 0) ||
+           bad_input(error, "%s takes a positive number of seconds, not '%s'", option, text);
+}
+
+static gboolean parse_whole(const char *option, const char *text, gint64 most, gint64 *number, GError **error)
+{
+    return !text || g_ascii_string_to_signed(text, 10, 0, most, number, NULL) ||
+           bad_input(error, "%s takes a whole number from 0 to %" G_GINT64_FORMAT ", not '%s'", option, most, text);
+}
+
+gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, int *cpu, int *counter, GError **error)
+{
+    static const char *const counters[] = {"auto", "pmu", "calibrated"};
+    gint64 number = LATPUT_ANY_CPU;
+
+    if (!parse_whole("--cpu", cpu_text, CPU_SETSIZE - 1, &number, error))
+        return FALSE;
+    *cpu = (int)number;
+    if (counter_text) {
+        *counter = 0;
+        while (*counter < (int)G_N_ELEMENTS(counters) && g_ascii_strcasecmp(counter_text, counters[*counter]) != 0)
+            ++*counter;
+        if (*counter == G_N_ELEMENTS(counters))
+            return bad_input(error, "--counter is auto, pmu or calibrated, not '%s'", counter_text);
+    }
+    return TRUE;
+}
+
+gboolean measuring_check_cpu(int cpu, GError **error)
+{
+    struct latput_place place;
+    struct latput_error cause;
+    cpu_set_t allowed;
+
+    return cpu == LATPUT_ANY_CPU || sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
+           latput_place_choose(&place, cpu, &allowed, "/sys", &cause) || bad_input(error, "--cpu: %s", cause.text);
+}
+
+static gboolean interpret(const struct typed *typed, SessionOptions *options, GError **error)
+{
+    if (typed->precision && !text_to_fraction("--precision", typed->precision, &options->precision, error))
+        return FALSE;
+    if (!(options->precision > 0 && options->precision < 1))
+        return bad_input(error, "--precision must lie between 0%% and 100%%");
+    options->tools.cflags = typed->cflags ? g_strjoinv(" ", typed->cflags) : NULL;
+    options->events = events_split(typed->events);
+    return parse_seconds("--max-time", typed->max_time, &options->max_seconds, error) &&
+           parse_seconds("--timeout", typed->timeout, &options->timeout_seconds, error) &&
+           parse_whole("--seed", typed->seed, G_MAXINT64, &options->seed, error) &&
+           measuring_parse_place(typed->cpu, typed->counter, &options->cpu, &options->counter, error) &&
+           /* An emitted program checks these on the machine that it runs on. */
+           (options->emit || (measuring_check_cpu(options->cpu, error) && events_check(options->events, error)));
+}
+
+gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv, GError **error)
+{
+    SessionOptions *options = &measuring->options;
+    struct typed typed = {0};
+
+    options->precision = options->precision ? options->precision : LATPUT_DEFAULT_PRECISION;
+    options->max_seconds = options->max_seconds ? options->max_seconds : LATPUT_DEFAULT_MAX_SECONDS;
+    options->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
+    options->seed = 1;
+    output_add_options(&measuring->output, context);
+    add_options(context, options, &typed);
+    detach_values(argc, argv);
+    gboolean parsed = g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
+
+    char *texts[] = {typed.precision, typed.max_time, typed.timeout, typed.seed, typed.cpu, typed.counter};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(typed.events);
+    g_strfreev(typed.cflags);
+    return parsed && output_check(&measuring->output, error) &&
+           (measuring->session = session_new((*argv)[0], options, error));
+}
+
+/* Says what failed where the results themselves go out of sight. */
+static gboolean report_errors(const Measuring *measuring, json_t *results)
+{
+    gboolean in_sight = !measuring->output.path && !measuring->output.format && isatty(STDOUT_FILENO);
+    gboolean any_measured = FALSE;
+    size_t index;
+    json_t *result;
+
+    json_array_foreach (results, index, result) {
+        const char *message = json_string_value(json_object_get(result, "error"));
+        const char *variant = json_string_value(json_object_get(result, "variant"));
+        any_measured |= json_is_object(json_object_get(result, "latency")) ||
+                        json_is_object(json_object_get(result, "reciprocal-throughput"));
+        if (message && !in_sight)
+            fprintf(stderr, "latput: %s%s%s: %s\n", json_string_value(json_object_get(result, "name")),
+                    variant && *variant ? " " : "", variant ? variant : "", message);
+    }
+    return any_measured;
+}
+
+enum status measuring_finish(Measuring *measuring, GError **error)
+{
+    if (!session_run(measuring->session, error))
+        return STATUS_FAILED;
+    if (measuring->options.emit)
+        return STATUS_OK;
+
+    json_t *document = session_document(measuring->session);
+    gboolean any_measured = report_errors(measuring, json_object_get(document, "results"));
+    if (!output_write(&measuring->output, document, error))
+        return STATUS_FAILED;
+    return MAX(session_status(measuring->session), any_measured ? STATUS_OK : STATUS_FAILED);
+}

@@ -1,0 +1,18 @@
+/* Workloads and the user's code, built into workers. */
+#pragma once
+
+#include "harness/session.h"
+#include "workload/cases.h"
+
+enum { MAX_FUNCTIONS = 64 };
+
+typedef struct {
+    char **workloads, **files;
+    char **functions; /* [FILE:]SYMBOL; without them, each workload's own function */
+    CaseOptions cases;
+    gboolean as_rivals;
+    gboolean batched; /* a workload's results share their processes: quicker, for many */
+} FunctionRequest;
+
+/* A workload that cannot be built becomes a failed result; the others go on. */
+gboolean functions_add(Session *session, const FunctionRequest *request, GError **error);

@@ -1,0 +1,193 @@
+#include "harness/spawn.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_AT_ONCE = 8 };
+
+static volatile sig_atomic_t interrupt;
+static volatile sig_atomic_t running[MOST_AT_ONCE];
+
+static void on_interrupt(int number)
+{
+    int saved = errno;
+    interrupt = number;
+    for (int i = 0; i < MOST_AT_ONCE; i++)
+        if (running[i])
+            kill(-running[i], SIGTERM);
+    errno = saved;
+}
+
+void spawn_catch_interrupts(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction before;
+
+    signal(SIGCHLD, SIG_DFL);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        /* Under nohup, stay deaf. */
+        if (sigaction(numbers[i], NULL, &before) == 0 && (numbers[i] != SIGHUP || before.sa_handler != SIG_IGN))
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+}
+
+int spawn_interrupt(void)
+{
+    return interrupt;
+}
+
+Step *step_new(void)
+{
+    Step *step = g_new0(Step, 1);
+    step->argv = g_ptr_array_new_with_free_func(g_free);
+    return step;
+}
+
+void step_free(gpointer any)
+{
+    Step *step = any;
+    g_ptr_array_unref(step->argv);
+    g_free(step->output);
+    g_free(step);
+}
+
+void step_add(Step *step, const char *argument, ...)
+{
+    va_list more;
+    va_start(more, argument);
+    for (; argument; argument = va_arg(more, const char *))
+        g_ptr_array_add(step->argv, g_strdup(argument));
+    va_end(more);
+}
+
+void step_add_all(Step *step, const char *prefix, char **arguments)
+{
+    for (; arguments && *arguments; arguments++)
+        g_ptr_array_add(step->argv, g_strconcat(prefix, *arguments, NULL));
+}
+
+/* The program gets a process group of its own, which an interrupt can end as a whole, and FOLDER
+ * for its temporary files. Its messages are in English, since we read them. */
+static gboolean start(Step *step, int slot, const char *folder, int pipe_fd, GError **error)
+{
+    g_auto(GStrv) environment = g_environ_setenv(g_environ_setenv(g_get_environ(), "TMPDIR", folder, TRUE), "LC_ALL", "C", TRUE);
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t all;
+
+    sigfillset(&all);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    step->output_fd = memfd_create("output", MFD_CLOEXEC);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, step->output_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, step->output_fd, STDERR_FILENO);
+    if (pipe_fd >= 0)
+        posix_spawn_file_actions_adddup2(&actions, pipe_fd, 3);
+
+    g_ptr_array_add(step->argv, NULL);
+    char **argv = (char **)step->argv->pdata;
+    int code = posix_spawnp(&step->process, argv[0], &actions, &attributes, argv, environment);
+    g_ptr_array_remove_index(step->argv, step->argv->len - 1);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (code != 0) {
+        close(step->output_fd);
+        return bad_input(error, "cannot run '%s': %s", argv[0],
+                         code == ENOENT ? "it is not installed, or not in PATH" : g_strerror(code));
+    }
+    running[slot] = step->process;
+    if (interrupt)
+        on_interrupt(interrupt);
+    return TRUE;
+}
+
+static void collect(Step *step, int slot, int status)
+{
+    struct stat file = {0};
+
+    running[slot] = 0;
+    kill(-step->process, SIGKILL);
+    step->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    fstat(step->output_fd, &file);
+    g_autofree char *bytes = g_malloc(file.st_size + 1);
+    ssize_t length = pread(step->output_fd, bytes, file.st_size, 0);
+    g_free(step->output);
+    step->output = g_strchomp(g_utf8_make_valid(bytes, MAX(length, 0)));
+    close(step->output_fd);
+}
+
+static int usable_cpus(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? MIN(CPU_COUNT(&allowed), MOST_AT_ONCE) : 1;
+}
+
+gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)
+{
+    Step *active[MOST_AT_ONCE] = {NULL};
+    gboolean started = TRUE;
+    guint next = 0;
+
+    for (int slots = usable_cpus(), busy = 0;;) {
+        for (int slot = 0; slot < slots && started && !interrupt && next < steps->len; slot++)
+            if (!active[slot] && (started = start(steps->pdata[next], slot, folder, -1, error))) {
+                active[slot] = steps->pdata[next++];
+                busy++;
+            }
+        if (busy == 0)
+            return started && (!interrupt || failure(error, "interrupted"));
+        int status;
+        GPid ended = wait(&status);
+        for (int slot = 0; slot < slots; slot++)
+            if (active[slot] && active[slot]->process == ended) {
+                collect(g_steal_pointer(&active[slot]), slot, status);
+                busy--;
+            }
+    }
+}
+
+gboolean step_run(Step *step, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    g_ptr_array_add(steps, step);
+    return steps_run(steps, folder, error);
+}
+
+GString *step_read(Step *step, const char *folder, void (*on_line)(void *context), void *context,
+                   int *exit_status, GError **error)
+{
+    char block[1 << 16];
+    int ends[2], status = 0;
+
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        failure(error, "cannot make a pipe: %s", g_strerror(errno));
+        return NULL;
+    }
+    gboolean started = start(step, 0, folder, ends[1], error);
+    close(ends[1]);
+    GString *text = started ? g_string_new(NULL) : NULL;
+    for (ssize_t length; text && (length = read(ends[0], block, sizeof block)) != 0;) {
+        g_string_append_len(text, block, MAX(length, 0));
+        for (ssize_t i = 0; i < length; i++)
+            if (block[i] == '\n')
+                on_line(context);
+    }
+    close(ends[0]);
+    if (!started)
+        return NULL;
+    while (waitpid(step->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    collect(step, 0, status);
+    *exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+    return text;
+}

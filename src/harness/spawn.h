@@ -1,0 +1,35 @@
+/* Other programs: started with an argument vector, and never left behind. */
+#pragma once
+
+#include <glib.h>
+
+/* One run of a program. */
+typedef struct {
+    GPtrArray *argv;
+    char *output; /* all that it printed */
+    gboolean succeeded;
+    GPid process;
+    int output_fd;
+} Step;
+
+Step *step_new(void);
+void step_free(gpointer step);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
+
+void step_add(Step *step, const char *argument, ...) G_GNUC_NULL_TERMINATED;
+void step_add_all(Step *step, const char *prefix, char **arguments);
+
+/* Runs the steps, several at once. A step that fails is no error; one that cannot start is. */
+gboolean steps_run(GPtrArray *steps, const char *folder, GError **error);
+gboolean step_run(Step *step, const char *folder, GError **error);
+
+/* Runs STEP with a pipe as its descriptor 3, and returns all that came through it. ON_LINE is
+ * called for each line. An interrupt is passed on as SIGTERM, and is no error. */
+GString *step_read(Step *step, const char *folder, void (*on_line)(void *context), void *context,
+                   int *exit_status, GError **error);
+
+/* From now on, Ctrl-C and the like only stop our children and are noted, so that we can tidy up. */
+void spawn_catch_interrupts(void);
+
+/* The signal that was caught, or 0. */
+int spawn_interrupt(void);

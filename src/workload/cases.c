@@ -1,0 +1,245 @@
+#include "workload/cases.h"
+
+#include "base/error.h"
+#include "workload/sweep.h"
+
+enum { MAX_BUFFERS = 8, MAX_VARIABLES = 8 };
+
+#define DEFAULT_SIZE "256"
+
+static void case_free(gpointer any)
+{
+    Case *one = any;
+    g_ptr_array_unref(one->specs);
+    g_ptr_array_unref(one->swept);
+    g_ptr_array_unref(one->defaulted);
+    g_free(one);
+}
+
+GPtrArray *cases_parse_assignments(const CaseOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) specs = specs_new();
+
+    for (char **text = options->assignments; text && *text; text++) {
+        g_autofree char *label = g_strdup_printf("--arg '%.80s'", *text);
+        g_autoptr(Spec) spec = spec_parse(*text, origin_new(label, 0), NULL, error);
+        if (!spec)
+            return NULL;
+        specs_put(specs, spec);
+    }
+    return g_steal_pointer(&specs);
+}
+
+/* "p" of "p.x" or "p[1]". */
+static char *root_of(const Spec *spec)
+{
+    return g_strndup(spec->name, syntax_identifier_length(spec->name));
+}
+
+static gboolean shapes_mention(const GPtrArray *specs, const char *name)
+{
+    for (guint i = 0; i < specs->len; i++)
+        for (int part = 0; part < SHAPE_PARTS; part++)
+            if (syntax_mentions(((Spec *)specs->pdata[i])->shape[part], name))
+                return TRUE;
+    return FALSE;
+}
+
+gboolean cases_use(const Workload *workload, const GPtrArray *assignments, const CaseOptions *options,
+                   const Spec *spec)
+{
+    g_autofree char *root = root_of(spec);
+    gboolean used = prototype_find(workload->prototype, root) >= 0 || shapes_mention(assignments, root) ||
+                    shapes_mention(workload->specs, root) || syntax_mentions(options->per, root) ||
+                    syntax_mentions(options->reset, root);
+
+    for (guint i = 0; i < workload->variants->len; i++)
+        used |= shapes_mention(((Variant *)workload->variants->pdata[i])->specs, root);
+    return used;
+}
+
+gboolean case_is_variable(const Case *one, const Prototype *prototype, const Spec *spec)
+{
+    g_autofree char *root = root_of(spec);
+    return prototype_find(prototype, root) < 0 ||
+           (!g_str_equal(root, spec->name) && spec_is_buffer(specs_find(one->specs, root)));
+}
+
+gboolean case_is_trace(const Case *one)
+{
+    for (guint i = 0; i < one->specs->len; i++)
+        if (((Spec *)one->specs->pdata[i])->kind == SPEC_FILE)
+            return TRUE;
+    return one->uses_rows && g_str_has_prefix(one->variant->name, "workload-");
+}
+
+static gboolean is_size(const Case *one, const Parameter *parameter)
+{
+    gboolean has_buffers = FALSE;
+    for (guint i = 0; i < one->specs->len; i++)
+        has_buffers |= ((Spec *)one->specs->pdata[i])->shape[SHAPE_LENGTH] != NULL;
+    return shapes_mention(one->specs, parameter->name) ||
+           (has_buffers && !parameter->is_pointer &&
+            (syntax_mentions(parameter->declaration, "size_t") || syntax_mentions(parameter->declaration, "ptrdiff_t")));
+}
+
+static gboolean add_default(Case *one, const Prototype *prototype, const Parameter *parameter, GError **error)
+{
+    const char *name = parameter->name;
+    g_autofree char *assignment = g_strconcat(name, parameter->is_output ? "=out" : "=" DEFAULT_SIZE, NULL);
+
+    if (parameter->is_pointer && !parameter->is_output)
+        return origin_error(prototype->origin, error,
+                            "'%s' is a pointer, so say what it points to: add --arg '%s=buffer(BYTES)', "
+                            "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes",
+                            name, name, name, name);
+    if (!parameter->is_output && is_size(one, parameter) && !shapes_mention(one->specs, name))
+        return origin_error(prototype->origin, error,
+                            "'%s' may be a buffer's size, so no default is safe: add --arg %s=VALUE", name, name);
+    /* First, so that members such as p.x override it. */
+    g_ptr_array_insert(one->specs, 0,
+                       parameter->is_output || is_size(one, parameter)
+                           ? spec_parse(assignment, prototype->origin, NULL, NULL)
+                           : spec_new(name, SPEC_DEFAULT, prototype->origin));
+    if (!parameter->is_output)
+        g_ptr_array_add(one->defaulted, parameter->name);
+    return TRUE;
+}
+
+static gboolean complete(Case *one, const Workload *workload, GError **error)
+{
+    const Prototype *prototype = workload->prototype;
+
+    for (guint i = 0; i < prototype->parameters->len; i++) {
+        const Parameter *parameter = prototype_parameter(prototype, i);
+        if (specs_find(one->specs, parameter->name))
+            continue;
+        if (workload_is_column(workload, one->variant, parameter))
+            one->uses_rows = TRUE;
+        else if (!add_default(one, prototype, parameter, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean check_specs(const Case *one, const Prototype *prototype, GError **error)
+{
+    guint buffers = 0, variables = 0, listed = one->uses_rows ? one->variant->rows->len : 0;
+
+    for (guint i = 0; i < one->specs->len; i++) {
+        const Spec *spec = one->specs->pdata[i];
+        gboolean variable = case_is_variable(one, prototype, spec);
+        if (spec_is_buffer(spec) && prototype_find(prototype, spec->name) < 0)
+            return origin_error(spec->origin, error, "only a parameter can be a buffer");
+        if (variable && !syntax_is_identifier(spec->name) &&
+            !g_strv_contains(shape_names, spec->name + syntax_identifier_length(spec->name) + 1))
+            return origin_error(spec->origin, error, "of a buffer, only .size, .align, .offset and .pad can be set");
+        if (spec->kind == SPEC_OUTPUT &&
+            !prototype_parameter(prototype, prototype_find(prototype, spec->name))->pointee)
+            return origin_error(spec->origin, error, "'out' needs a parameter declared with a *");
+        if ((buffers += spec_is_buffer(spec)) > MAX_BUFFERS || (variables += variable) > MAX_VARIABLES)
+            return origin_error(spec->origin, error, "more than the limit of %d buffers or %d variables",
+                                MAX_BUFFERS, MAX_VARIABLES);
+        guint values = spec->kind == SPEC_FILE ? g_strv_length(spec->values) : listed;
+        if (listed && values != listed)
+            return origin_error(spec->origin, error, "%u values, but another argument has %u", values, listed);
+        listed = values;
+    }
+    return TRUE;
+}
+
+static gboolean choose_chained(Case *one, const Prototype *prototype, char **names, GError **error)
+{
+    for (guint i = 0; !names && i < prototype->parameters->len; i++) {
+        const Parameter *parameter = prototype_parameter(prototype, i);
+        const Spec *spec = specs_find(one->specs, parameter->name);
+        if (!(spec && spec->kind == SPEC_OUTPUT) && !is_size(one, parameter))
+            one->chained |= 1U << i;
+    }
+    for (char **list = names; list && *list; list++) {
+        g_auto(GStrv) listed = g_strsplit(*list, ",", -1);
+        for (char **name = listed; *name; name++) {
+            int index = prototype_find(prototype, g_strstrip(*name));
+            if (index < 0)
+                return bad_input(error, "--chain: %s has no parameter '%s'", prototype->name, *name);
+            one->chained |= 1U << index;
+        }
+    }
+    return TRUE;
+}
+
+struct builder {
+    const Workload *workload;
+    const CaseOptions *options;
+    GPtrArray *assignments; /* those that this workload uses */
+    GPtrArray *sweeps;      /* each an array of points */
+    guint points;           /* of all sweeps together */
+    GPtrArray *cases;
+};
+
+static gboolean add_case(struct builder *builder, const Variant *variant, guint point, GError **error)
+{
+    const Workload *workload = builder->workload;
+    Case *one = g_new(Case, 1);
+
+    *one = (Case){variant, .specs = specs_new(), .swept = specs_new(), .defaulted = g_ptr_array_new()};
+    g_ptr_array_add(builder->cases, one);
+    for (guint i = 0, stride = builder->points; i < builder->sweeps->len; i++) {
+        const GPtrArray *sweep = builder->sweeps->pdata[i];
+        stride /= sweep->len;
+        specs_put(one->swept, sweep->pdata[point / stride % sweep->len]);
+    }
+    const GPtrArray *layers[] = {workload->specs, variant->specs, builder->assignments, one->swept};
+    for (size_t layer = 0; layer < G_N_ELEMENTS(layers); layer++)
+        for (guint i = 0; i < layers[layer]->len; i++)
+            specs_put(one->specs, layers[layer]->pdata[i]);
+    return complete(one, workload, error) && check_specs(one, workload->prototype, error) &&
+           choose_chained(one, workload->prototype, builder->options->chained, error);
+}
+
+static gboolean add_sweep(struct builder *builder, const char *text, const GPtrArray *assignments, GError **error)
+{
+    GPtrArray *points = sweep_points(text, builder->workload->prototype, error);
+
+    if (!points)
+        return FALSE;
+    g_ptr_array_add(builder->sweeps, points);
+    const Spec *first = points->pdata[0];
+    if (!cases_use(builder->workload, assignments, builder->options, first))
+        return origin_error(first->origin, error, "%s has no parameter '%s', and no size uses it",
+                            builder->workload->name, first->name);
+    builder->points *= points->len;
+    return builder->points <= MAX_SWEEP_POINTS ||
+           origin_error(first->origin, error, "more points in all than the limit of %d", MAX_SWEEP_POINTS);
+}
+
+static gboolean is_wanted(const Workload *workload, guint index, char **globs)
+{
+    const Variant *variant = workload->variants->pdata[index];
+
+    for (char **glob = globs; glob && *glob; glob++)
+        if (g_pattern_match_simple(*glob, variant->name))
+            return TRUE;
+    /* A shipped workload's first variant is its typical range. */
+    return !globs && (index == 0 || !workload->group);
+}
+
+GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments, const CaseOptions *options,
+                     GError **error)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(case_free), used = specs_new();
+    g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    struct builder builder = {workload, options, used, sweeps, 1, cases};
+
+    for (guint i = 0; i < assignments->len; i++)
+        if (cases_use(workload, assignments, options, assignments->pdata[i]))
+            specs_put(used, assignments->pdata[i]);
+    for (char **text = options->sweeps; text && *text; text++)
+        if (!add_sweep(&builder, *text, assignments, error))
+            return NULL;
+    for (guint i = 0; i < workload->variants->len; i++)
+        for (guint point = 0; is_wanted(workload, i, options->variants) && point < builder.points; point++)
+            if (!add_case(&builder, workload->variants->pdata[i], point, error))
+                return NULL;
+    return g_steal_pointer(&cases);
+}

@@ -1,0 +1,242 @@
+#include "workload/inputs_file.h"
+
+#include "base/text.h"
+
+enum { MAX_VARIANTS = 1000 };
+
+struct parser {
+    Workload *workload;
+    Origin origin;
+    Variant *variant; /* NULL before the first `name` */
+    const char *result;
+    guint rows;
+};
+
+typedef gboolean directive_handler(struct parser *parser, const char *value, GError **error);
+
+static gboolean on_name(struct parser *parser, const char *value, GError **error)
+{
+    parser->variant = workload_variant(parser->workload, value);
+    return parser->workload->variants->len <= MAX_VARIANTS ||
+           origin_error(parser->origin, error, "more variants than the limit of %d", MAX_VARIANTS);
+}
+
+static gboolean has_no_signature_yet(struct parser *parser, GError **error)
+{
+    const Prototype *earlier = parser->workload->prototype;
+    return !earlier || origin_error(parser->origin, error, "line %u has given the arguments already",
+                                    earlier->origin.line);
+}
+
+static gboolean on_args(struct parser *parser, const char *value, GError **error)
+{
+    Workload *workload = parser->workload;
+    g_auto(GStrv) types = g_strsplit(g_str_equal(value, "void") ? "" : value, ":", -1);
+
+    if (!has_no_signature_yet(parser, error))
+        return FALSE;
+    workload->header_may_declare = TRUE;
+    workload->prototype = prototype_new(workload->name, parser->origin);
+    for (char **type = types; *type; type++) {
+        if (syntax_find(*type, ",;") != *type + strlen(*type))
+            return origin_error(parser->origin, error, "put colons between the types, as in double:int");
+        if (!prototype_add(workload->prototype, g_strstrip(*type), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean on_proto(struct parser *parser, const char *value, GError **error)
+{
+    return has_no_signature_yet(parser, error) &&
+           (parser->workload->prototype = prototype_parse(value, parser->origin, error));
+}
+
+static gboolean on_ret(struct parser *parser, const char *value, GError **error)
+{
+    (void)error;
+    parser->result = value;
+    return TRUE;
+}
+
+static gboolean add_phrases(GArray *phrases, const char *list, Origin origin, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++) {
+        Phrase phrase = {g_strdup(g_strstrip(g_strdelimit(*name, "<>\"", ' '))), origin};
+        g_array_append_val(phrases, phrase);
+        if (!*phrase.text)
+            return origin_error(origin, error, "a file's name is missing");
+    }
+    return TRUE;
+}
+
+static gboolean on_includes(struct parser *parser, const char *value, GError **error)
+{
+    return add_phrases(parser->workload->includes, value, parser->origin, error);
+}
+
+static gboolean on_sources(struct parser *parser, const char *value, GError **error)
+{
+    return add_phrases(parser->workload->sources, value, parser->origin, error);
+}
+
+static gboolean on_init(struct parser *parser, const char *value, GError **error)
+{
+    (void)error;
+    g_free(parser->workload->init.text);
+    parser->workload->init = (Phrase){g_strconcat(value, syntax_is_identifier(value) ? "()" : "", NULL), parser->origin};
+    return TRUE;
+}
+
+static gboolean on_per(struct parser *parser, const char *value, GError **error)
+{
+    (void)error;
+    g_free(parser->workload->per.text);
+    parser->workload->per = (Phrase){g_strdup(value), parser->origin};
+    return TRUE;
+}
+
+static gboolean on_arg(struct parser *parser, const char *value, GError **error)
+{
+    g_autoptr(Spec) spec = spec_parse(value, parser->origin, parser->workload->folder, error);
+    if (spec)
+        specs_put(parser->variant ? parser->variant->specs : parser->workload->specs, spec);
+    return spec != NULL;
+}
+
+static gboolean on_result(struct parser *parser, const char *value, GError **error)
+{
+    parser->workload->only_sign_counts = g_ascii_strcasecmp(value, "sign") == 0;
+    return parser->workload->only_sign_counts ||
+           origin_error(parser->origin, error, "`result` can only be 'sign', not '%s'", value);
+}
+
+static const char *const directive_names[] = {"name", "args", "proto", "ret", "includes",
+                                              "include-sources", "init", "per", "arg", "result", NULL};
+static directive_handler *const directive_handlers[] = {on_name, on_args, on_proto, on_ret, on_includes,
+                                                        on_sources, on_init, on_per, on_arg, on_result};
+
+static gboolean parse_directive(struct parser *parser, char *text, GError **error)
+{
+    char *value = strchr(text, ':');
+
+    if (value)
+        *value++ = '\0';
+    g_strstrip(text);
+    for (size_t i = 0; value && directive_names[i]; i++)
+        if (g_ascii_strcasecmp(text, directive_names[i]) == 0)
+            return directive_handlers[i](parser, g_strstrip(value), error);
+    /* A rule of #s, or a remark. */
+    if (*text == '#' || (!value && !*text))
+        return TRUE;
+    if (!value)
+        return origin_error(parser->origin, error, "a directive needs a colon, as in '## name: x'; "
+                                                   "a comment starts with one #");
+    g_autofree char *hint = text_suggest(text, directive_names);
+    return origin_error(parser->origin, error, "no directive '%.40s'%s", text, hint);
+}
+
+static gboolean parse_row(struct parser *parser, char *text, GError **error)
+{
+    const char *comment = syntax_find(text, "#");
+
+    if (!comment)
+        return origin_error(parser->origin, error, "brackets or quotes do not match");
+    /* A trailing comma is C, and what spreadsheets pad short or empty rows with. */
+    char *end = text + (comment - text);
+    while (end > text && strchr(" \t,;", end[-1]))
+        end--;
+    *end = '\0';
+    if (!*text)
+        return TRUE;
+    if (++parser->rows > MAX_ROWS)
+        return origin_error(parser->origin, error, "more rows than the limit of %d", MAX_ROWS);
+    Variant *variant = parser->variant ? parser->variant : workload_variant(parser->workload, "");
+    g_array_append_val(variant->rows, ((Row){text, parser->origin.line}));
+    return TRUE;
+}
+
+/* C would take a missing value for zero. */
+static gboolean check_columns(const Workload *workload, const Variant *variant, GError **error)
+{
+    guint columns = 0;
+
+    for (guint i = 0; i < workload->prototype->parameters->len; i++)
+        columns += workload_is_column(workload, variant, prototype_parameter(workload->prototype, i));
+    for (guint i = 0; i < variant->rows->len; i++) {
+        const Row *row = &g_array_index(variant->rows, Row, i);
+        guint values = 1;
+        for (const char *c = syntax_find(row->values, ","); *c; c = syntax_find(c + 1, ","))
+            values++;
+        if (values != columns)
+            return origin_error(origin_new(workload->file, row->line), error,
+                                "'%.60s' has %u value%s between commas, but the function takes %u%s",
+                                row->values, values, values == 1 ? "" : "s", columns,
+                                columns ? "" : " (is '## args:' missing?)");
+    }
+    return TRUE;
+}
+
+static gboolean has_inputs(const Variant *variant)
+{
+    return variant->rows->len > 0 || variant->specs->len > 0;
+}
+
+/* As in glibc, text above the first directive would be a row. Words there are a title. */
+static void drop_title(Workload *workload, guint first_directive_line)
+{
+    Variant *variant = workload->variants->len ? workload->variants->pdata[0] : NULL;
+
+    while (variant && variant->rows->len > 0) {
+        const Row *row = &g_array_index(variant->rows, Row, 0);
+        if (row->line > first_directive_line || !g_ascii_isalpha(*row->values) || strchr(row->values, '('))
+            break;
+        g_array_remove_index(variant->rows, 0);
+    }
+}
+
+static gboolean finish(struct parser *parser, GError **error)
+{
+    Workload *workload = parser->workload;
+    Origin file = origin_new(workload->file, 0);
+
+    if (!workload->prototype && !parser->result && workload->includes->len == 0 && workload->sources->len == 0)
+        return origin_error(file, error, "not an inputs file: it has no '## args:' or '## proto:' line");
+    if (!workload->prototype) {
+        workload->prototype = prototype_new(workload->name, file);
+        workload->header_may_declare = TRUE;
+    }
+    if (!syntax_is_identifier(workload->prototype->name))
+        return origin_error(file, error, "name the file FUNCTION-inputs, or give it a '## proto:' line");
+    if (parser->result && workload->header_may_declare)
+        prototype_set_result(workload->prototype, parser->result);
+    for (guint i = workload->variants->len; i-- > 0;)
+        if (!has_inputs(workload->variants->pdata[i]) && (parser->rows > 0 || workload->header_may_declare))
+            g_ptr_array_remove_index(workload->variants, i);
+    if (workload->variants->len == 0)
+        workload_variant(workload, "");
+    for (guint i = 0; i < workload->variants->len; i++)
+        if (!check_columns(workload, workload->variants->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean inputs_file_parse(Workload *workload, GError **error)
+{
+    struct parser parser = {workload, .origin = origin_new(workload->file, 0)};
+    char *rest = workload->text;
+    guint first_directive_line = 0;
+
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        parser.origin.line++;
+        line += strspn(line, " \t\f");
+        gboolean is_directive = g_str_has_prefix(line, "##");
+        if (is_directive && !first_directive_line)
+            first_directive_line = parser.origin.line;
+        if (!(is_directive ? parse_directive(&parser, line + 2, error) : parse_row(&parser, line, error)))
+            return FALSE;
+    }
+    drop_title(workload, first_directive_line);
+    return finish(&parser, error);
+}

@@ -1,0 +1,41 @@
+/* A C prototype, cut into its parameters. Types stay text. */
+#pragma once
+
+#include "workload/syntax.h"
+
+enum { MAX_PARAMETERS = 24 };
+
+typedef struct {
+    char *name;        /* "arg1" and so on where there is none */
+    char *declaration; /* with the name, and an array as the pointer that it is */
+    char *pointee;     /* the type pointed to, without qualifiers; NULL unless a * shows it */
+    gboolean is_pointer, points_to_const;
+    gboolean is_output;   /* written as <T *> */
+    gboolean is_variadic; /* follows the ... */
+} Parameter;
+
+typedef struct {
+    char *name;
+    char *result; /* NULL for void */
+    GPtrArray *parameters;
+    gboolean has_ellipsis;
+    Origin origin;
+} Prototype;
+
+Prototype *prototype_new(const char *name, Origin origin);
+void prototype_free(Prototype *prototype);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prototype, prototype_free)
+
+Prototype *prototype_parse(const char *text, Origin origin, GError **error);
+
+/* TEXT is a declaration, with or without a name, or "...". */
+gboolean prototype_add(Prototype *prototype, const char *text, GError **error);
+void prototype_set_result(Prototype *prototype, const char *type);
+
+/* The position of the parameter NAME, or -1. */
+int prototype_find(const Prototype *prototype, const char *name);
+
+static inline Parameter *prototype_parameter(const Prototype *prototype, guint index)
+{
+    return g_ptr_array_index(prototype->parameters, index);
+}

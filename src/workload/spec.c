@@ -1,0 +1,185 @@
+#include "workload/spec.h"
+
+#include "base/text.h"
+#include "workload/values_file.h"
+
+const char *const shape_names[] = {"size", "align", "offset", "pad", NULL};
+
+static const char *const generators[] = {"choice", "file", "uniform", "loguniform", "bits", "buffer", "string", "out", NULL};
+
+Spec *spec_new(const char *name, enum spec_kind kind, Origin origin)
+{
+    Spec *spec = g_rc_box_new0(Spec);
+    *spec = (Spec){.name = g_strdup(name), .origin = origin, .kind = kind};
+    return spec;
+}
+
+Spec *spec_ref(Spec *spec)
+{
+    return g_rc_box_acquire(spec);
+}
+
+static void spec_clear(gpointer any)
+{
+    Spec *spec = any;
+    g_free(spec->name);
+    g_free(spec->text);
+    g_strfreev(spec->values);
+    for (int i = 0; i < SHAPE_PARTS; i++)
+        g_free(spec->shape[i]);
+    g_free(spec->type);
+    g_free(spec->role);
+    g_clear_pointer(&spec->fill, spec_unref);
+}
+
+void spec_unref(gpointer spec)
+{
+    g_rc_box_release_full(spec, spec_clear);
+}
+
+gboolean spec_is_buffer(const Spec *spec)
+{
+    return spec && spec->kind >= SPEC_BUFFER;
+}
+
+static gboolean parse_value(Spec *spec, const char *text, const char *folder, GError **error);
+
+static gboolean parse_fill(Spec *spec, const char *text, const char *folder, GError **error)
+{
+    g_clear_pointer(&spec->fill, spec_unref);
+    spec->fill = spec_new(spec->name, SPEC_DEFAULT, spec->origin);
+    if (g_ascii_strcasecmp(text, "random") == 0)
+        return TRUE;
+    if (g_ascii_strncasecmp(text, "buffer", 6) == 0 || g_ascii_strncasecmp(text, "string", 6) == 0 ||
+        g_ascii_strcasecmp(text, "out") == 0)
+        return origin_error(spec->origin, error, "fill= takes values, not a buffer");
+    return parse_value(spec->fill, g_ascii_strcasecmp(text, "zero") == 0 ? "0" : text, folder, error);
+}
+
+static gboolean parse_option(Spec *spec, const char *option, const char *folder, GError **error)
+{
+    const char *equals = strchr(option, '=');
+    g_autofree char *typed_key = syntax_trimmed(option, equals ? equals : option);
+    g_autofree char *key = g_ascii_strdown(typed_key, -1);
+    g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
+    char **place = g_str_equal(key, "type") ? &spec->type : g_str_equal(key, "role") ? &spec->role : NULL;
+
+    for (int i = SHAPE_ALIGN; i < SHAPE_PARTS; i++)
+        place = g_str_equal(key, shape_names[i]) ? &spec->shape[i] : place;
+    if (*value && g_str_equal(key, "fill"))
+        return parse_fill(spec, value, folder, error);
+    if (!place || !*value)
+        return origin_error(spec->origin, error,
+                            "'%s' is none of align=, offset=, type=, fill=, role= and pad=", option);
+    g_free(*place);
+    *place = place == &spec->role ? g_ascii_strdown(value, -1) : g_strdup(value);
+    if (spec->role && !g_strv_contains((const char *[]){"in", "out", "inout", NULL}, spec->role))
+        return origin_error(spec->origin, error, "role= is in, out or inout, not '%s'", value);
+    return TRUE;
+}
+
+static gboolean parse_buffer(Spec *spec, const char *folder, GError **error)
+{
+    g_auto(GStrv) operands = g_steal_pointer(&spec->values);
+
+    spec->shape[SHAPE_LENGTH] = g_strdup(operands[0]);
+    if (operands[0][syntax_identifier_length(operands[0])] == '=')
+        return origin_error(spec->origin, error, "the size comes first, as in buffer(64, align=16)");
+    for (char **option = operands + 1; *option; option++)
+        if (!parse_option(spec, *option, folder, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean read_values(Spec *spec, const char *operand, const char *folder, GError **error)
+{
+    gboolean quoted = strlen(operand) > 1 && strchr("\"'", *operand) && operand[strlen(operand) - 1] == *operand;
+    g_autofree char *name = g_strndup(operand + quoted, strlen(operand) - 2 * quoted);
+    g_autofree char *path = folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL) : g_strdup(name);
+
+    spec->values = values_file_read(path, error);
+    return spec->values != NULL;
+}
+
+static gboolean parse_operands(Spec *spec, const char *list, const char *folder, GError **error)
+{
+    const char *generator = generators[spec->kind - SPEC_CHOICE];
+
+    if (spec->kind == SPEC_FILE)
+        return read_values(spec, list, folder, error);
+    spec->values = syntax_split(list, ',');
+    if (!spec->values || !spec->values[0] || g_strv_contains((const char **)spec->values, ""))
+        return origin_error(spec->origin, error, "a value is missing in %s", spec->text);
+    if (spec_is_buffer(spec))
+        return parse_buffer(spec, folder, error);
+    if (spec->kind != SPEC_CHOICE && g_strv_length(spec->values) != 2)
+        return origin_error(spec->origin, error, "%s takes two values, as in %s(1,10)", generator, generator);
+    return TRUE;
+}
+
+static gboolean parse_value(Spec *spec, const char *text, const char *folder, GError **error)
+{
+    size_t length = syntax_identifier_length(text);
+    g_autofree char *word = g_ascii_strdown(text, (gssize)length);
+    const char *rest = text + length + strspn(text + length, " \t");
+    gboolean has_operands = *rest == '(' && g_str_has_suffix(rest, ")");
+
+    spec->text = g_strdup(text);
+    spec->kind = SPEC_DEFAULT;
+    for (int i = 0; generators[i]; i++)
+        spec->kind = g_str_equal(word, generators[i]) ? (enum spec_kind)(SPEC_CHOICE + i) : spec->kind;
+    if (spec->kind == SPEC_BITS || spec->kind == SPEC_OUTPUT)
+        return *rest == '\0' || g_str_equal(rest, "()") ||
+               origin_error(spec->origin, error, "%s takes no values", word);
+    if (spec->kind != SPEC_DEFAULT && has_operands) {
+        g_autofree char *list = syntax_trimmed(rest + 1, rest + strlen(rest) - 1);
+        return parse_operands(spec, list, folder, error);
+    }
+    if (spec->kind != SPEC_DEFAULT || !syntax_find(text, ""))
+        return origin_error(spec->origin, error, "brackets or quotes are missing in %s", text);
+
+    g_autofree char *hint = has_operands && !g_str_equal(word, "sizeof") ? text_suggest(word, generators) : g_strdup("");
+    if (*hint)
+        return origin_error(spec->origin, error, "no generator '%s'%s", word, hint);
+    if (*syntax_find(text, ",;") || strstr(text, "..") == text + strspn(text, "-0123456789"))
+        return origin_error(spec->origin, error,
+                            "'%s' is not one value; use choice(a,b), uniform(a,b) or --sweep", text);
+    spec->kind = SPEC_CHOICE;
+    spec->values = g_strdupv((char *[]){spec->text, NULL});
+    return TRUE;
+}
+
+Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GError **error)
+{
+    const char *equals = strchr(assignment, '=');
+    g_autofree char *name = syntax_trimmed(assignment, equals ? equals : assignment);
+    g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
+    g_autoptr(Spec) spec = spec_new(name, SPEC_DEFAULT, origin);
+
+    if (!*value || !g_regex_match_simple("^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*|\\[\\d+\\])*$", name, G_REGEX_RAW, 0)) {
+        origin_error(origin, error, "expected NAME=VALUE, as in x=uniform(0,1)");
+        return NULL;
+    }
+    return parse_value(spec, value, folder, error) ? g_steal_pointer(&spec) : NULL;
+}
+
+GPtrArray *specs_new(void)
+{
+    return g_ptr_array_new_with_free_func(spec_unref);
+}
+
+Spec *specs_find(const GPtrArray *specs, const char *name)
+{
+    for (guint i = 0; i < specs->len; i++)
+        if (g_str_equal(((Spec *)specs->pdata[i])->name, name))
+            return specs->pdata[i];
+    return NULL;
+}
+
+void specs_put(GPtrArray *specs, Spec *spec)
+{
+    Spec *earlier = specs_find(specs, spec->name);
+    g_ptr_array_add(specs, spec_ref(spec));
+    if (earlier)
+        g_ptr_array_remove(specs, earlier);
+}

@@ -1,0 +1,49 @@
+/* NAME=VALUE, as --arg and `## arg:` give it. Numbers stay C expressions. */
+#pragma once
+
+#include "workload/syntax.h"
+
+enum { MAX_ROWS = 4000000 };
+
+enum spec_kind {
+    SPEC_DEFAULT,
+    SPEC_CHOICE, /* a constant is a choice of one */
+    SPEC_FILE,
+    SPEC_UNIFORM,
+    SPEC_LOGUNIFORM,
+    SPEC_BITS,
+    SPEC_BUFFER,
+    SPEC_STRING,
+    SPEC_OUTPUT, /* a pointer to one value that the function writes */
+};
+
+/* The size of a buffer, then its options that are expressions. */
+enum { SHAPE_LENGTH, SHAPE_ALIGN, SHAPE_OFFSET, SHAPE_PAD, SHAPE_PARTS };
+extern const char *const shape_names[SHAPE_PARTS + 1];
+
+typedef struct spec Spec;
+struct spec {
+    char *name; /* an argument, a member of one such as "p.x", or a variable */
+    char *text; /* the value as it was given */
+    Origin origin;
+    enum spec_kind kind;
+    char **values; /* the choices, a file's values, or a range's two ends */
+
+    char *shape[SHAPE_PARTS];
+    char *type, *role;
+    Spec *fill;
+};
+
+/* A relative file(PATH) starts from FOLDER, if there is one. */
+Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GError **error);
+Spec *spec_new(const char *name, enum spec_kind kind, Origin origin);
+Spec *spec_ref(Spec *spec);
+void spec_unref(gpointer spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_unref)
+
+gboolean spec_is_buffer(const Spec *spec);
+
+/* Lists of specs, in which a later one replaces an earlier one of the same name. */
+GPtrArray *specs_new(void);
+void specs_put(GPtrArray *specs, Spec *spec);
+Spec *specs_find(const GPtrArray *specs, const char *name);

@@ -1,0 +1,104 @@
+#include "workload/syntax.h"
+
+#include "base/error.h"
+
+Origin origin_new(const char *file, guint line)
+{
+    return (Origin){g_intern_string(file), line};
+}
+
+gboolean origin_error(Origin origin, GError **error, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *cause = g_strdup_vprintf(format, values);
+    va_end(values);
+    if (origin.line == 0)
+        return bad_input(error, "%s: %s", origin.file, cause);
+    return bad_input(error, "%s:%u: %s", origin.file, origin.line, cause);
+}
+
+/* From an opening quote to its closing one. */
+static const char *skip_quoted(const char *text)
+{
+    for (const char quote = *text++; *text != quote; text++)
+        if (*text == '\0' || (*text == '\\' && *++text == '\0'))
+            return NULL;
+    return text;
+}
+
+const char *syntax_find(const char *text, const char *characters)
+{
+    static const char opening[] = "([{", closing[] = ")]}";
+    char awaited[64];
+    size_t depth = 0;
+
+    for (; *text; text++) {
+        if (depth == 0 && strchr(characters, *text))
+            return text;
+        if (*text == '"' || *text == '\'') {
+            if (!(text = skip_quoted(text)))
+                return NULL;
+        } else if (strchr(opening, *text)) {
+            if (depth == sizeof awaited)
+                return NULL;
+            awaited[depth++] = closing[strchr(opening, *text) - opening];
+        } else if (strchr(closing, *text) && (depth == 0 || awaited[--depth] != *text)) {
+            return NULL;
+        }
+    }
+    return depth == 0 ? text : NULL;
+}
+
+char *syntax_trimmed(const char *start, const char *end)
+{
+    return g_strstrip(g_strndup(start, end - start));
+}
+
+char **syntax_split(const char *text, char separator)
+{
+    g_autoptr(GStrvBuilder) pieces = g_strv_builder_new();
+
+    for (gboolean more = text[strspn(text, " \t\n")] != '\0'; more; text++) {
+        const char *end = syntax_find(text, (char[]){separator, '\0'});
+        if (!end)
+            return NULL;
+        g_autofree char *piece = syntax_trimmed(text, end);
+        g_strv_builder_add(pieces, piece);
+        more = *end != '\0';
+        text = end;
+    }
+    return g_strv_builder_end(pieces);
+}
+
+static gboolean is_word_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+size_t syntax_identifier_length(const char *text)
+{
+    size_t length = 0;
+    while (!g_ascii_isdigit(*text) && is_word_character(text[length]))
+        length++;
+    return length;
+}
+
+gboolean syntax_is_identifier(const char *text)
+{
+    return *text && text[syntax_identifier_length(text)] == '\0';
+}
+
+gboolean syntax_mentions(const char *text, const char *name)
+{
+    for (const char *c = text; c && *c;) {
+        size_t length = 0;
+        while (is_word_character(c[length]))
+            length++;
+        if (length == strlen(name) && strncmp(c, name, length) == 0)
+            return TRUE;
+        const char *quote_end = *c == '"' || *c == '\'' ? skip_quoted(c) : NULL;
+        c = quote_end ? quote_end + 1 : c + MAX(length, 1);
+    }
+    return FALSE;
+}

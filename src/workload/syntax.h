@@ -1,0 +1,31 @@
+/* Just enough of C's syntax to cut users' text into pieces. The compiler reads the pieces. */
+#pragma once
+
+#include <glib.h>
+
+/* Where a piece of text came from: a file, or an option such as "--arg x". */
+typedef struct {
+    const char *file; /* interned */
+    guint line;       /* 0 for an option */
+} Origin;
+
+Origin origin_new(const char *file, guint line);
+
+/* Sets ERROR to "FILE:LINE: ..." as bad input, and returns FALSE. */
+gboolean origin_error(Origin origin, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The first of the CHARACTERS outside all brackets and quotes, or TEXT's end. NULL if brackets or
+ * quotes before it do not match. */
+const char *syntax_find(const char *text, const char *characters);
+
+/* The trimmed pieces between such SEPARATORs; none for blank text. NULL as above. */
+char **syntax_split(const char *text, char separator);
+
+/* The length of the identifier that TEXT starts with. */
+size_t syntax_identifier_length(const char *text);
+gboolean syntax_is_identifier(const char *text);
+
+/* Whether the identifier NAME occurs in TEXT, which may be NULL. */
+gboolean syntax_mentions(const char *text, const char *name);
+
+char *syntax_trimmed(const char *start, const char *end);

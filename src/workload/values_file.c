@@ -1,0 +1,84 @@
+#include "workload/values_file.h"
+
+#include "base/text.h"
+#include "workload/spec.h"
+
+#include <math.h>
+
+#define SEPARATORS " \t,;\"'"
+
+/* NULL unless WORD is a number. */
+static char *as_constant(const char *word)
+{
+    const char *digits = word + strspn(word, "+-"), *sign = *word == '-' ? "-" : "";
+    char *end;
+    double number = g_ascii_strtod(word, &end);
+
+    if (end == word || (*end && (!g_ascii_isdigit(end[-1]) || strspn(end, "fFlLuU") != strlen(end))))
+        return NULL;
+    if (g_ascii_isalpha(*digits))
+        return g_strconcat(sign, isnan(number) ? "__builtin_nan(\"\")" : "__builtin_inf()", NULL);
+    /* A list of numbers does not mean 010 as octal. */
+    while (digits[0] == '0' && g_ascii_isdigit(digits[1]))
+        digits++;
+    return g_strconcat(sign, digits, NULL);
+}
+
+struct reader {
+    GPtrArray *values;
+    Origin origin;
+    Origin crowded; /* the first line with several values */
+    guint lines;    /* with values */
+};
+
+static gboolean read_line(struct reader *reader, char *line, GError **error)
+{
+    guint before = reader->values->len;
+    char *rest;
+
+    line[strcspn(line, "#")] = '\0';
+    for (char *word = strtok_r(line, SEPARATORS, &rest); word; word = strtok_r(NULL, SEPARATORS, &rest)) {
+        char *constant = as_constant(word);
+        /* A title or a column's heading may come first; what starts like a number is neither. */
+        if (!constant && reader->values->len == 0 && !strchr("0123456789+-.", *word) &&
+            !g_str_has_prefix(word, "\u2212"))
+            return TRUE;
+        if (!constant)
+            return origin_error(reader->origin, error, "'%.40s' is not a number", word);
+        g_ptr_array_add(reader->values, constant);
+        if (reader->values->len > MAX_ROWS)
+            return origin_error(reader->origin, error, "more values than the limit of %d", MAX_ROWS);
+    }
+    reader->lines += reader->values->len > before;
+    if (reader->values->len > before + 1 && !reader->crowded.file)
+        reader->crowded = reader->origin;
+    if (reader->lines > 1 && reader->crowded.file)
+        return origin_error(reader->crowded, error,
+                            "several values on one line; put one on each, with a decimal point and "
+                            "no thousands separator");
+    return TRUE;
+}
+
+char **values_file_parse(char *text, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    struct reader reader = {values, origin_new(path, 0), {0}, 0};
+
+    for (char *line; (line = strsep(&text, "\n"));) {
+        reader.origin.line++;
+        if (!read_line(&reader, line, error))
+            return NULL;
+    }
+    if (values->len == 0) {
+        origin_error(origin_new(path, 0), error, "there is no number in it");
+        return NULL;
+    }
+    g_ptr_array_add(values, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&values), FALSE);
+}
+
+char **values_file_read(const char *path, GError **error)
+{
+    g_autofree char *text = text_read_file(path, error);
+    return text ? values_file_parse(text, path, error) : NULL;
+}
