@@ -18,11 +18,11 @@ typedef struct {
     /* For each of the request's operands, which of the form's are its register or base, and its
      * index. */
     int register_operand[ZYDIS_ENCODER_MAX_OPERANDS], index_operand[ZYDIS_ENCODER_MAX_OPERANDS];
-    int order;             /* of its group in the table */
-    int memory_stride;     /* bytes from one slot to the next */
-    int stack_bytes;       /* what one instance adds to the stack pointer */
-    int vector_bits;       /* of its widest vector register */
-    gboolean uses_avx;     /* so the code around it must not be legacy SSE */
+    int order;         /* of its group in the table */
+    int memory_stride; /* bytes from one slot to the next */
+    int stack_bytes;   /* what one instance adds to the stack pointer */
+    int vector_bits;   /* of its widest vector register */
+    gboolean uses_avx; /* so the code around it must not be legacy SSE */
     gboolean reads_flags;
     const char *condition; /* tests a flag that it writes */
 } Encoding;

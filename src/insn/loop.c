@@ -1,0 +1,403 @@
+#include "insn/loop.h"
+
+#include "insn/isa.h"
+
+enum {
+    /* The loop's own branch then costs under 0.5%, and a pass fits every µop cache. */
+    THROUGHPUT_INSTRUCTIONS = 240,
+    /* The branch runs beside a chain, so a short pass will do. */
+    CHAIN_INSTANCES = 32,
+    /* A register is rewritten only every fourth step, so that its old value is never waited for. */
+    RING_LENGTH = 4,
+    /* Divisible by the number of steps in any link. */
+    HELPER_STEPS = 48,
+    MAX_REGISTERS = 32,
+    /* Slots lie on both sides of the base, where displacements are short. */
+    MEMORY_SLOTS = 32,
+    MEMORY_MIDDLE = MEMORY_SLOTS / 2 * 64,
+    MEMORY_BYTES = 2 * MEMORY_MIDDLE + 64,
+};
+
+#define STORES ".Lstores"
+
+/* One loop in the making. */
+typedef struct {
+    LoopWriter *writer;
+    const Form *form;
+    enum value_set values;
+    int numbers[FORM_MAX_OPERANDS];
+    int unused[REGISTER_FILES][MAX_REGISTERS];
+    int unused_count[REGISTER_FILES];
+    GString *setup;
+    GString *period; /* the code that is repeated */
+    GString *bare;   /* the same without the instruction */
+    guint instances; /* in the period */
+} Draft;
+
+static void draft_clear(Draft *draft)
+{
+    g_string_free(draft->setup, TRUE);
+    g_string_free(draft->period, TRUE);
+    g_string_free(draft->bare, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+void loop_writer_init(LoopWriter *writer)
+{
+    *writer = (LoopWriter){.shared = g_string_new(isa_syntax(NULL)),
+                           .defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_string_append_printf(writer->shared, ".bss\n.balign 4096\n" STORES ": .skip %d\n.text\n",
+                           MEMORY_BYTES);
+}
+
+void loop_writer_clear(LoopWriter *writer)
+{
+    g_string_free(writer->shared, TRUE);
+    g_hash_table_unref(writer->defined);
+}
+
+void loop_write_symbol(GString *out, const char *symbol)
+{
+    g_string_append_printf(out, ".text\n.globl %s\n.type %s, %%function\n%s:\n", symbol, symbol,
+                           symbol);
+}
+
+static gboolean is_first_use(LoopWriter *writer, const char *symbol)
+{
+    return g_hash_table_add(writer->defined, g_strdup(symbol));
+}
+
+static char *constant_symbol(LoopWriter *writer, guint64 value)
+{
+    char *symbol = g_strdup_printf(".Lvalue_%" G_GINT64_MODIFIER "x", value);
+    if (is_first_use(writer, symbol))
+        g_string_append_printf(writer->shared,
+                               ".section .rodata\n.balign 64\n%s:\n.rept %d\n"
+                               ".quad %#" G_GINT64_MODIFIER "x\n.endr\n.text\n",
+                               symbol, MEMORY_BYTES / 8, value);
+    return symbol;
+}
+
+static struct loop_use write_loop(GString *out, char *symbol, const Form *form, const char *setup,
+                                  const char *period, guint repeats, guint instances)
+{
+    loop_write_symbol(out, symbol);
+    isa_write_entry(out);
+    g_string_append(out, setup);
+    isa_write_top(out, form, instances);
+    g_string_append_printf(out, ".rept %u\n%s.endr\n", repeats, period);
+    isa_write_bottom(out, form, instances);
+    return (struct loop_use){symbol, instances};
+}
+
+static gboolean is_fixed_register(const Form *form, enum register_file file, int number)
+{
+    for (int i = 0; i < form->operand_count; i++) {
+        const Operand *operand = &form->operands[i];
+        if (operand->fixed && operand->reg.file == file && operand->reg.number == number)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static Register register_of(const Draft *draft, int operand)
+{
+    return (Register){draft->form->operands[operand].reg.file, draft->numbers[operand]};
+}
+
+static void write_value(Draft *draft, GString *out, Register to, guint64 value)
+{
+    g_autofree char *symbol = constant_symbol(draft->writer, value);
+    isa_write_value(out, draft->form, to, value, symbol);
+}
+
+/* Gives the operand's present register its starting value. */
+static void write_start(Draft *draft, GString *out, int index)
+{
+    const Form *form = draft->form;
+    const Operand *operand = &form->operands[index];
+
+    if (operand->use != USE_BASE) {
+        write_value(draft, out, register_of(draft, index), operand->values[draft->values]);
+        return;
+    }
+    g_autofree char *symbol =
+        form->memory.written ? g_strdup(STORES)
+                             : constant_symbol(draft->writer, form->memory.values[draft->values]);
+    /* Of the displacement only the position in a cache line is kept. */
+    isa_write_address(out, register_of(draft, index), symbol,
+                      MEMORY_MIDDLE - (form->memory.displacement & ~63));
+}
+
+/* Moves the operand to a register that nothing else uses, unless it is fixed, and sets it up. */
+static void assign_register(Draft *draft, int index)
+{
+    const Operand *operand = &draft->form->operands[index];
+    enum register_file file = operand->reg.file;
+
+    draft->numbers[index] =
+        operand->fixed ? operand->reg.number : draft->unused[file][--draft->unused_count[file]];
+    if (operand->read)
+        write_start(draft, draft->setup, index);
+}
+
+static Draft draft_new(LoopWriter *writer, const Form *form, enum value_set values)
+{
+    Draft draft = {.writer = writer,
+                   .form = form,
+                   .values = values,
+                   .setup = g_string_new(NULL),
+                   .period = g_string_new(NULL),
+                   .bare = g_string_new(NULL)};
+
+    for (enum register_file file = 0; file < REGISTER_FILES; file++) {
+        const int *numbers = isa_registers(file);
+        int count = 0;
+        while (numbers[count] >= 0)
+            count++;
+        while (count-- > 0)
+            if (!is_fixed_register(form, file, numbers[count]))
+                draft.unused[file][draft.unused_count[file]++] = numbers[count];
+    }
+    /* Sources come first: some encodings have room only for the low registers there. */
+    for (int written = FALSE; written <= TRUE; written++)
+        for (int i = 0; i < form->operand_count; i++)
+            if (form->operands[i].written == written)
+                assign_register(&draft, i);
+    return draft;
+}
+
+static void add_instance(Draft *draft, int slot)
+{
+    isa_write_instruction(draft->period, draft->form, draft->numbers, slot);
+    draft->instances++;
+}
+
+static void add_breaker(Draft *draft, int operand)
+{
+    gsize start = draft->period->len;
+    write_start(draft, draft->period, operand);
+    g_string_append(draft->bare, draft->period->str + start);
+}
+
+static struct loop_figure finish(Draft *draft, GString *out, guint wanted_instances)
+{
+    guint repeats = MAX(1, wanted_instances / draft->instances);
+    guint instances = repeats * draft->instances;
+    guint id = draft->writer->loop_count++;
+    struct loop_figure figure = {0};
+
+    figure.loop = write_loop(out, g_strdup_printf("latput_insn_%u", id), draft->form,
+                             draft->setup->str, draft->period->str, repeats, instances);
+    if (draft->writer->with_bare_loops) {
+        figure.bare = write_loop(out, g_strdup_printf("latput_bare_%u", id), draft->form,
+                                 draft->setup->str, draft->bare->str, repeats, 0);
+        figure.bare.instances = instances;
+    }
+    return figure;
+}
+
+static gboolean is_updated(const Operand *operand)
+{
+    return operand->read && operand->written;
+}
+
+/* Taking turns among registers cannot free a fixed one, nor restore a mask that was used up. */
+static gboolean needs_breaker(const Operand *operand)
+{
+    return is_updated(operand) && (operand->fixed || operand->use == USE_UNCHAINED);
+}
+
+static gboolean takes_turns(const Operand *operand)
+{
+    return operand->written && !operand->fixed && !needs_breaker(operand);
+}
+
+guint loop_breaker_count(const Form *form)
+{
+    guint count = 0;
+    for (int i = 0; i < form->operand_count; i++)
+        count += needs_breaker(&form->operands[i]);
+    return count;
+}
+
+/* How many instances can each have destinations of their own. */
+static int independent_instances(const Draft *draft)
+{
+    int needed[REGISTER_FILES] = {0};
+    int count = MEMORY_SLOTS;
+
+    for (int i = 0; i < draft->form->operand_count; i++)
+        needed[draft->form->operands[i].reg.file] += takes_turns(&draft->form->operands[i]);
+    for (enum register_file file = 0; file < REGISTER_FILES; file++)
+        if (needed[file] > 0)
+            count = MIN(count, 1 + draft->unused_count[file] / needed[file]);
+    return count;
+}
+
+struct loop_figure loop_write_throughput(LoopWriter *writer, GString *out, const Form *form,
+                                         enum value_set values)
+{
+    g_auto(Draft) draft = draft_new(writer, form, values);
+    int count = independent_instances(&draft);
+
+    for (int slot = 0; slot < count; slot++) {
+        for (int i = 0; i < form->operand_count; i++)
+            if (needs_breaker(&form->operands[i]))
+                add_breaker(&draft, i);
+            else if (slot > 0 && takes_turns(&form->operands[i]))
+                assign_register(&draft, i);
+        add_instance(&draft, slot - count / 2);
+    }
+    return finish(&draft, out, THROUGHPUT_INSTRUCTIONS / (1 + loop_breaker_count(form)));
+}
+
+/* Cuts every dependency from one instance to the next but those through KEPT and ALSO_KEPT. */
+static void add_breakers(Draft *draft, int kept, int also_kept)
+{
+    for (int i = 0; i < draft->form->operand_count; i++)
+        if (i != kept && i != also_kept && is_updated(&draft->form->operands[i]))
+            add_breaker(draft, i);
+}
+
+/* An address or an integer divider's operand must not take on the result's value. */
+static gboolean must_keep_value(const Form *form, const Operand *source)
+{
+    return source->reg.file == FILE_GENERAL && (source->use != USE_DATA || form_has_range(form));
+}
+
+static gboolean can_form_ring(const Form *form, Path path)
+{
+    const Operand *source = &form->operands[path.source];
+    const Operand *destination = &form->operands[path.destination];
+
+    /* A ring of eliminated moves would time the front end, and pass that off as a latency. */
+    return source->reg.file == destination->reg.file && !source->fixed && !destination->fixed &&
+           !source->written && !must_keep_value(form, source) && !form->may_be_eliminated;
+}
+
+/* Each instance reads what the last one wrote. No two operands share a register, which could make
+ * a zero idiom of the instruction. */
+static void add_ring(Draft *draft, Path path)
+{
+    int ring[RING_LENGTH];
+
+    for (int i = 0; i < RING_LENGTH; i++) {
+        if (i > 0)
+            assign_register(draft, path.source);
+        ring[i] = draft->numbers[path.source];
+    }
+    for (int i = 0; i < RING_LENGTH; i++) {
+        draft->numbers[path.source] = ring[i];
+        draft->numbers[path.destination] = ring[(i + 1) % RING_LENGTH];
+        /* Quotients of quotients would run away, so a divider's destination starts afresh. */
+        add_breakers(draft, path.source,
+                     form_has_range(draft->form) ? path.source : path.destination);
+        add_instance(draft, 0);
+    }
+}
+
+static enum register_file unit_of(enum register_file file)
+{
+    return file == FILE_FLAGS ? FILE_GENERAL : file;
+}
+
+gboolean path_is_round_trip(const Form *form, Path path)
+{
+    return path.source != LOOP_MEMORY && unit_of(form->operands[path.source].reg.file) !=
+                                             unit_of(form->operands[path.destination].reg.file);
+}
+
+/* The way back from destination to source. Its steps within one unit can be timed alone. */
+typedef struct {
+    GString *code;
+    enum register_file unit;
+    guint timed_steps;
+} Link;
+
+static void add_transfer(Link *link, const Form *form, Register from, Register to)
+{
+    isa_write_transfer(link->code, form, from, to);
+    if (unit_of(from.file) == unit_of(to.file)) {
+        link->unit = unit_of(to.file);
+        link->timed_steps++;
+    }
+}
+
+static Link link_new(const Draft *draft, Path path)
+{
+    const Form *form = draft->form;
+    Register from = register_of(draft, path.destination), to = register_of(draft, path.source);
+    gboolean keep = must_keep_value(form, &form->operands[path.source]);
+    gboolean has_flags = from.file == FILE_FLAGS || to.file == FILE_FLAGS;
+    Link link = {.code = g_string_new(NULL), .unit = FILE_GENERAL};
+
+    if (from.file != FILE_GENERAL && (keep || (has_flags && to.file != FILE_GENERAL))) {
+        add_transfer(&link, form, from, isa_spare);
+        from = isa_spare;
+    }
+    if (keep) {
+        isa_write_xor(link.code, from, to);
+        isa_write_xor(link.code, from, to);
+        link.timed_steps += 2;
+    } else {
+        add_transfer(&link, form, from, to);
+    }
+    return link;
+}
+
+/* A chain of transfers within LINK's unit, which every form with the same transfer shares. */
+static struct loop_use helper_for(const Draft *draft, const Link *link)
+{
+    const int *numbers = isa_registers(link->unit);
+    Register first = {link->unit, numbers[0]}, second = {link->unit, numbers[1]};
+    g_autoptr(GString) period = g_string_new(NULL);
+
+    isa_write_transfer(period, draft->form, first, second);
+    isa_write_transfer(period, draft->form, second, first);
+    char *symbol = g_strdup_printf("latput_link_%x", g_str_hash(period->str));
+    if (is_first_use(draft->writer, symbol))
+        write_loop(draft->writer->shared, symbol, NULL, "", period->str, HELPER_STEPS / 2, 0);
+    return (struct loop_use){symbol, HELPER_STEPS / link->timed_steps};
+}
+
+/* Returns the helper that times the link, if any. */
+static struct loop_use add_linked_instance(Draft *draft, Path path)
+{
+    Link link = link_new(draft, path);
+    /* A pass must not end between a write of the flags and their use. */
+    gboolean link_first = draft->form->operands[path.source].reg.file == FILE_FLAGS;
+    struct loop_use helper = {0};
+
+    write_value(draft, draft->setup, isa_spare, 0);
+    if (link_first)
+        g_string_append(draft->period, link.code->str);
+    add_breakers(draft, path.source, path.source);
+    add_instance(draft, 0);
+    if (!link_first)
+        g_string_append(draft->period, link.code->str);
+    if (link.timed_steps > 0)
+        helper = helper_for(draft, &link);
+    g_string_free(link.code, TRUE);
+    return helper;
+}
+
+struct loop_figure loop_write_chain(LoopWriter *writer, GString *out, const Form *form, Path path,
+                                    enum value_set values)
+{
+    g_auto(Draft) draft = draft_new(writer, form, values);
+    struct loop_use helper = {0};
+
+    if (path.source == path.destination) {
+        add_breakers(&draft, path.source, path.source);
+        add_instance(&draft, 0);
+    } else if (can_form_ring(form, path)) {
+        add_ring(&draft, path);
+    } else {
+        helper = add_linked_instance(&draft, path);
+    }
+    struct loop_figure figure = finish(&draft, out, CHAIN_INSTANCES);
+    figure.helper = helper;
+    figure.round_trip = path_is_round_trip(form, path);
+    return figure;
+}

@@ -1,0 +1,18 @@
+/* Users' assembly: checked, and repeated exactly as written. */
+#pragma once
+
+#include "harness/loops.h"
+#include "insn/form.h"
+
+enum { SNIPPET_LIMIT_KIB = 1024 };
+
+typedef struct {
+    const char *origin; /* a file's name, or what messages should call the text */
+    const char *text;
+} Source;
+
+/* The form of the one instruction in TEXT. */
+Form *snippet_parse_instruction(Session *session, const char *text, GError **error);
+
+/* A job that times one pass of BODY, after SETUP has run untimed. */
+LoopJob *snippet_job(Session *session, const char *name, Source setup, Source body, GError **error);

@@ -1,0 +1,8 @@
+/* This CPU's table of instructions. */
+#pragma once
+
+#include "harness/session.h"
+
+/* Queues the forms whose name, mnemonic or group matches FILTER_GLOB, or all if that is NULL. It is
+ * an error if none does. */
+gboolean insn_table_add(Session *session, const char *filter_glob, GError **error);
