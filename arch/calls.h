@@ -21,7 +21,7 @@ struct latput_probe {
     size_t x87_left;
 };
 
-/* Runs CALLER with all other argument registers, and the stack around its frame, zeroed. */
+/* Runs CALLER with all other registers, and the stack around its frame, zeroed. */
 struct latput_probe latput_arch_probe(void (*stub)(void), const void *row, void *result,
                                       latput_caller *caller);
 

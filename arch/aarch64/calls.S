@@ -37,6 +37,10 @@
 	function latput_arch_probe
 	stp	x29, x30, [sp, -16]!
 	mov	x29, sp
+	.irp	n, 19,20,21,22,23,24,25,26,27,28	/* the caller may store these */
+	str	x\n, [sp, -16]!
+	mov	x\n, 0
+	.endr
 	mov	x16, x3
 	mov	x3, 128			/* zero 2 KiB, and run the caller in the middle of it */
 1:	stp	xzr, xzr, [sp, -16]!
@@ -51,6 +55,9 @@
 	.endr
 	blr	x16
 	mov	x1, 2			/* no x87 value is ever taken */
+	.irp	n, 19,20,21,22,23,24,25,26,27,28
+	ldr	x\n, [x29, -16 * (\n - 18)]
+	.endr
 	mov	sp, x29
 	ldp	x29, x30, [sp], 16
 	ret

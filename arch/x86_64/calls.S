@@ -55,6 +55,10 @@
 	function latput_arch_probe
 	push	rbp
 	mov	rbp, rsp
+	.irp	kept, rbx, r12, r13, r14, r15, rbx	/* the caller may push these; six keep rsp aligned */
+	push	\kept
+	xor	\kept, \kept
+	.endr
 	mov	r11, rcx
 	mov	ecx, 256		/* zero 2 KiB, and run the caller in the middle of it */
 1:	push	0
@@ -79,6 +83,10 @@
 	mov	edx, eax
 	mov	rax, rcx
 	emms
+	lea	rsp, [rbp - 40]
+	.irp	kept, r15, r14, r13, r12, rbx
+	pop	\kept
+	.endr
 	leave
 	ret
 	endfunction latput_arch_probe

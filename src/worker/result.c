@@ -23,7 +23,7 @@ static void print_link(FILE *stream, const struct entry *entry, const struct lat
 
     if (link->origin.file == LATPUT_MEMORY) {
         size_t output = (link->origin.index - plan->convention.frame_bytes) / sizeof(void *);
-        fprintf(stream, "last word written to %s,",
+        fprintf(stream, "last word written in %s",
                 entry->job->inputs->buffers[plan->outputs[output]].fill.field.name);
     } else if (link->origin.index > 0 && link->origin.file != LATPUT_STACK) {
         fprintf(stream, "part %u of the result", link->origin.index + 1);
