@@ -18,6 +18,10 @@ latput_loop latput_arch_canary;
 /* The hardware counter that perf_event's page calls INDEX + 1, between fences. */
 uint64_t latput_arch_read_counter(uint32_t index);
 
+/* Empties the return-address predictor. The kernel leaves it full of dummy entries after a system
+ * call or an interrupt, and until they are gone every call costs a Zen core up to six cycles more. */
+void latput_arch_clear_returns(void);
+
 /* Evicts a range from every cache level. */
 void latput_arch_flush(const void *start, size_t bytes);
 

@@ -39,6 +39,11 @@
 	ret
 	endfunction latput_arch_read_counter
 
+/* The kernel does not fill the return stack on this architecture. */
+	function latput_arch_clear_returns
+	ret
+	endfunction latput_arch_clear_returns
+
 	function latput_arch_flush
 	add	x1, x1, x0
 	and	x0, x0, -32		/* the smallest line in use */

@@ -35,6 +35,14 @@
 	ret
 	endfunction latput_arch_read_counter
 
+	function latput_arch_clear_returns
+	mov	eax, 80			/* deeper than any core's return stack */
+1:	dec	eax
+	jz	2f
+	call	1b
+2:	ret
+	endfunction latput_arch_clear_returns
+
 	function latput_arch_flush
 	add	rsi, rdi
 	and	rdi, -64

@@ -194,6 +194,7 @@ size_t latput_bench_tasks(struct latput_bench *bench, uint64_t wanted, struct la
 static double time_staged(struct latput_bench *bench, struct latput_clock *clock, latput_loop *loop,
                           size_t calls)
 {
+    latput_arch_clear_returns();
     double ticks = clock->time(clock, loop, calls, bench->staging).ticks - clock->base.overhead_ticks;
     return fmax(ticks, clock->base.step_ticks) / clock->base.ticks_per_cycle / (double)calls;
 }
