@@ -33,6 +33,14 @@ static gboolean plan(Planner *planner, Session *session, const char *argument, G
     return TRUE;
 }
 
+static gboolean lacks_quotes(char **arguments)
+{
+    for (; *arguments; arguments++)
+        if (g_str_has_suffix(*arguments, ",") && !strchr(*arguments, ' '))
+            return TRUE;
+    return FALSE;
+}
+
 enum status command_insn(int argc, char **argv, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new("'INSTRUCTION'...");
@@ -47,7 +55,7 @@ enum status command_insn(int argc, char **argv, GError **error)
     g_option_context_set_description(context, examples);
     if (!measuring_start(&measuring, context, &argc, &argv, error))
         return STATUS_BAD_INPUT;
-    if (argc < 2) {
+    if (argc < 2 || lacks_quotes(argv)) {
         bad_input(error, "insn needs instructions, each in quotes: latput insn %s",
                   isa_example_instructions);
         return STATUS_BAD_INPUT;

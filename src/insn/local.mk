@@ -30,7 +30,7 @@ libcommand_a_SOURCES += \
 if X86_64
 libcommand_a_SOURCES += \
 	arch/x86_64/insn/catalogue.c \
-	arch/x86_64/insn/code.c \
+	arch/x86_64/insn/loop_code.c \
 	arch/x86_64/insn/extensions.c \
 	arch/x86_64/insn/match.c \
 	arch/x86_64/insn/mnemonics.c \
@@ -45,7 +45,7 @@ if AARCH64
 libcommand_a_SOURCES += \
 	arch/aarch64/insn/aarch64.h \
 	arch/aarch64/insn/catalogue.c \
-	arch/aarch64/insn/code.c \
+	arch/aarch64/insn/loop_code.c \
 	arch/aarch64/insn/match.c \
 	arch/aarch64/insn/roles.c
 endif

@@ -35,11 +35,13 @@ static gboolean has_path(const Form *form, Path path)
 }
 
 /* Paths of the lowest rank that a form has make its latency: data before addresses and masks, and
- * into a register before into the flags. */
+ * into a register before into the flags. A gather's vector of indices counts as data. */
 static int rank_of(const Form *form, Path path)
 {
-    return 2 * (form->operands[path.destination].reg.file == FILE_FLAGS) +
-           (form->operands[path.source].use != USE_DATA);
+    const Operand *source = &form->operands[path.source];
+    gboolean is_data = source->use == USE_DATA || source->reg.file == FILE_VECTOR;
+
+    return 2 * (form->operands[path.destination].reg.file == FILE_FLAGS) + !is_data;
 }
 enum { RANKS = 4 };
 

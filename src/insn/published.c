@@ -30,7 +30,7 @@ static gboolean take_number(const char **text, double *number, double *rounding)
         return FALSE;
     g_autofree char *digits = g_strdelimit(g_strndup(*text, length), ",", '.');
     *number = g_ascii_strtod(digits, NULL);
-    *rounding = decimals > 0 ? 0.5 * pow(10, -(double)decimals) : 0;
+    *rounding = *number == floor(*number) ? 0 : 0.5 * pow(10, -(double)decimals);
     *text += length;
     return TRUE;
 }
@@ -61,8 +61,8 @@ gboolean published_parse(const char *text, Published *figure)
 gboolean published_agrees(const Published *figure, double cycles)
 {
     /* What is left of a difference of two loops, which prints as 0.00, is zero. */
-    if (cycles < 0.005)
-        cycles = 0;
+    if (figure->low == 0 && cycles < 0.005)
+        return TRUE;
     return cycles >= figure->low * (1 - TOLERANCE) - figure->low_rounding &&
            cycles <= figure->high * (1 + TOLERANCE) + figure->high_rounding;
 }

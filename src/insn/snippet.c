@@ -26,12 +26,18 @@ static GBytes *assemble(Session *session, const Source *sources, size_t count, G
 
 Form *snippet_parse_instruction(Session *session, const char *text, GError **error)
 {
-    g_autoptr(GBytes) code = assemble(session, &(Source){"instruction", text}, 1, error);
+    g_autoptr(GError) complaint = NULL;
+    g_autoptr(GBytes) code = assemble(session, &(Source){"instruction", text}, 1, &complaint);
 
     if (code && g_bytes_get_size(code) > 0)
         return isa_parse(text, code, error);
-    if (code)
+    if (code) {
         bad_input(error, "'%s' is not an instruction", text);
+        return NULL;
+    }
+    const char *place = "instruction:1: ", *message = complaint->message;
+    g_set_error(error, complaint->domain, complaint->code, "'%s': %s", text,
+                message + (g_str_has_prefix(message, place) ? strlen(place) : 0));
     return NULL;
 }
 

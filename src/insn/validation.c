@@ -131,7 +131,11 @@ gboolean validation_add_reference(Validation *validation, Session *session,
         if (g_hash_table_contains(needed, form))
             planner_add(&planner, form, form->name);
     }
-    return planner.jobs->len == 0 || planner_queue(&planner, session, error);
+    /* A session needs a job, and the reasons for skipping every row are still worth a document. */
+    if (planner.jobs->len == 0)
+        planner_add(&planner, &(Form){.group = "", .skipped = "no row can be compared"},
+                    reference->sheet);
+    return planner_queue(&planner, session, error);
 }
 
 gboolean validation_add_known_costs(Validation *validation, Session *session, GError **error)

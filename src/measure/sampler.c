@@ -121,10 +121,10 @@ static bool take_sample(struct round *round, struct latput_stretch stretch, bool
     long preemptions_before = watched ? preemptions() : 0;
 
     latput_arch_clear_returns();
+    /* In this order the two runs that count meet about the same mispredictions, which cancel. */
+    clock->time(clock, stretch.loop, 0, stretch.data);
     sample->busy = clock->time(clock, stretch.loop, stretch.iterations, stretch.data);
-    /* Afterwards, or the loop's entry would be mispredicted in the sample itself. */
-    for (int i = 0; i < 2; i++)
-        sample->idle = clock->time(clock, stretch.loop, 0, stretch.data);
+    sample->idle = clock->time(clock, stretch.loop, 0, stretch.data);
     round->last = look_at_core(round);
 
     *lengthy = sample->busy.ticks > 200e3 * clock->base.ticks_per_ns;

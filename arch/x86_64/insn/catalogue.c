@@ -1,7 +1,7 @@
 /* Every x86-64 form, found by offering the decoder each opcode of each encoding. */
 #include "x86.h"
 
-/* These trap in a virtual machine, or have no operands worth a row. */
+/* These trap or fault, though Zydis does not call them privileged. */
 #define UNNAMED "cpuid rdpmc rsm"
 
 typedef struct {
@@ -19,14 +19,19 @@ static gboolean is_ordinary(const ZydisDecodedInstruction *instruction)
            !is_one_of(ZydisMnemonicGetString(instruction->mnemonic), UNNAMED);
 }
 
-/* The table leaves out variants that tell little: optional masks, and memory forms of AVX-512 below
- * its full width. */
+/* The table leaves out what tells little of the core: optional masks, AVX-512 memory forms below
+ * full width, narrow updates of memory, and non-temporal stores of whole lines, which time the bus.
+ */
 static gboolean is_listed(const Decoded *decoded, const Form *form, gboolean mask_is_optional)
 {
     const ZydisDecodedInstruction *instruction = &decoded->instruction;
     const char *set = ZydisISASetGetString(instruction->meta.isa_set);
 
-    return !mask_is_optional && !(form_touches_memory(form) && is_one_of(set, "*_128 *_256"));
+    if (mask_is_optional || is_one_of(form->name, "vmovnt*m512,?zmm"))
+        return FALSE;
+    if (form->memory.read && form->memory.written)
+        return instruction->operand_width >= 32;
+    return !form_touches_memory(form) || !is_one_of(set, "*_128 *_256");
 }
 
 /* Returns whether START, followed by small immediates, is an instruction. The first encoding of a

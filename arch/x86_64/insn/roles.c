@@ -142,9 +142,11 @@ static int add_register(Reader *reader, const ZydisDecodedOperand *source)
     } else {
         g_snprintf(operand.label, sizeof operand.label, "op%d", reader->position);
     }
-    /* A gather or scatter clears its mask as it goes. */
-    if (source->id > 0 && operand.written && is_named(reader->decoded, "*gather* *scatter*"))
-        operand.use = USE_UNCHAINED;
+    /* A gather or scatter clears its mask as it goes. With a full one it keeps no old element. */
+    if (operand.written && is_named(reader->decoded, "*gather* *scatter*")) {
+        operand.read = source->id > 0;
+        operand.use = source->id > 0 ? USE_UNCHAINED : USE_DATA;
+    }
     return add_operand(reader, &operand, source->reg.value);
 }
 
