@@ -153,9 +153,10 @@ static void read_memory_and_flags(Reader *reader)
 
 static const char *reason_to_skip(const Reader *reader)
 {
-    if (has_role(reader, "privileged"))
+    if (has_role(reader, "privileged") ||
+        is_one_of(reader->text, "mrs*_el1 msr*_el1* *_el2* *_el3*"))
         return "it is privileged";
-    if (has_role(reader, "branch"))
+    if (has_role(reader, "branch") || g_str_has_prefix(reader->text, "b."))
         return "it transfers control" TRY_ASM;
     if (has_role(reader, "unknown"))
         return "the roles of its operands are not known" TRY_ASM;
