@@ -33,6 +33,26 @@ liblatput_a_SOURCES = $(library_sources)
 liblatput_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden
 include_HEADERS = src/measure/latput.h
 
+# Linked as a program: libtool cannot install into a prefix with a space in it.
+execlibdir = $(libdir)
+execlib_PROGRAMS = liblatput.so.0
+liblatput_so_0_SOURCES =
+liblatput_so_0_LDADD = $(liblatput_a_OBJECTS) -lpfm -lm
+liblatput_so_0_LDFLAGS = -shared -Wl,-soname,liblatput.so.0
+
+install-exec-hook:
+	cd "$(DESTDIR)$(libdir)" && $(LN_S) -f liblatput.so.0 liblatput.so
+uninstall-hook:
+	rm -f "$(DESTDIR)$(libdir)/liblatput.so"
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = latput.pc
+EXTRA_DIST += latput.pc.in
+CLEANFILES += latput.pc
+latput.pc: latput.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|%libdir%|$(libdir)|; s|%includedir%|$(includedir)|' \
+		-e 's|%version%|$(VERSION)|; /dir=/s/ /\\ /g' $(srcdir)/latput.pc.in >$@
+
 # The runtime of workers: the library, and what checks code and runs its rounds.
 
 worker_sources = \
@@ -95,7 +115,7 @@ latput_LDADD = libcommand.a libworker.a $(COMMAND_LIBS) $(ARCH_LIBS) -lcsv -lpfm
 ASSETS = $(library_sources) $(worker_sources) src/harness/macros.h \
 	$(x86_64_library) $(x86_64_worker) arch/x86_64/harness.h arch/x86_64/vector-flags.txt \
 	$(aarch64_library) $(aarch64_worker) arch/aarch64/harness.h arch/aarch64/vector-flags.txt
-EXTRA_DIST += $(ASSETS) scripts/embed-assets
+EXTRA_DIST += $(ASSETS)
 CLEANFILES += assets.S runtime.a
 
 # Without debugging information, which would double the time of every worker's link.
@@ -105,6 +125,27 @@ runtime.a: libworker.a
 assets.S: $(ASSETS) runtime.a Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed-assets '$(srcdir)' $(ASSETS) runtime.a >$@
 
+# Manuals.
+
+dist_man_MANS = docs/latput.1
+dist_doc_DATA = README.md docs/counters.md docs/instructions.md docs/library.md docs/method.md \
+	docs/report.png docs/reports.md docs/result.schema.json docs/results.md docs/tuning.md \
+	docs/workloads.md
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/latput
+EXTRA_DIST += .clang-format .clang-tidy .flake8 bench examples scripts
+
+dist-hook:
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
+
+# The interpreter that Debian's Python packages serve.
+PYTHON = /usr/bin/python3
+
+.PHONY: bench
+bench: all
+	$(PYTHON) -B $(srcdir)/bench/main.py $(abs_builddir) $(BENCH)
+
+include tests/local.mk
 include workloads/local.mk
 include src/insn/local.mk
 include src/report/local.mk

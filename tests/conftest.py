@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import subprocess
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class Latput:
     def __call__(self, *arguments, status=0, **options):
         done = subprocess.run([LATPUT, *map(str, arguments)], cwd=self.folder, text=True,
                               capture_output=True, timeout=300, **options)
-        assert done.returncode == status, done.stderr + done.stdout
+        assert done.returncode == status, done.stderr + done.stdout[:2000]
         return done
 
     def json(self, *arguments, **options):
@@ -35,3 +36,32 @@ class Latput:
 @pytest.fixture
 def latput(tmp_path):
     return Latput(tmp_path)
+
+
+ARCHITECTURE = platform.machine()
+KNOWN = ROOT / "tests" / "code" / ARCHITECTURE / "known.S"
+SIGNATURES = ROOT / "tests" / "code" / "signatures.c"
+
+# Tests of figures wait for a quiet core for as long as it takes; the others do not wait at all.
+PATIENT = ("--max-time", "30", "--precision", "3%")
+HASTY = ("--max-time", "0.02")
+
+x86_only = pytest.mark.skipif(ARCHITECTURE != "x86_64", reason="x86-64 only")
+unsanitized = pytest.mark.skipif("LATPUT_SANITIZED" in os.environ,
+                                 reason="the sanitizers replace libc functions and take signals")
+
+
+def cpu_has(flag):
+    return flag in Path("/proc/cpuinfo").read_text().split()
+
+
+def latency(result):
+    return result["latency"]["cycles"]
+
+
+def throughput(result):
+    return result["reciprocal-throughput"]["cycles"]
+
+
+def each(option, *values):
+    return [word for value in values for word in (option, value)]

@@ -210,15 +210,16 @@ static double rough_cycles(struct latput_bench *bench, struct latput_clock *cloc
                            size_t rows)
 {
     latput_loop *loop = build(bench, number);
+    size_t most = bench->supply.single_use ? latput_min(rows, most_staged(bench)) : most_staged(bench);
 
-    for (size_t calls = 1;; calls = latput_min(4 * calls, most_staged(bench))) {
+    for (size_t calls = 1;; calls = latput_min(4 * calls, most)) {
         double least = INFINITY;
         for (int i = 0; i < 3 && (i == 0 || least < 1e4 * bench->sample_cycles); i++) {
             stage(bench, 0, latput_min(rows, calls), calls, true);
             least = fmin(least, time_staged(bench, clock, loop, calls));
         }
         /* A few calls can all be fast ones or all slow, so go on for several samples' time. */
-        if (least * (double)calls > 2 * bench->sample_cycles || calls == most_staged(bench))
+        if (least * (double)calls > 2 * bench->sample_cycles || calls == most)
             return least;
     }
 }

@@ -14,7 +14,7 @@ static gboolean is_compiled(const char *name, const char *architecture, gboolean
 
     return (g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".S")) &&
            (g_str_has_prefix(name, "src/") || g_str_has_prefix(name, own_folder)) &&
-           (with_libpfm || !g_str_has_suffix(name, "/pfm.c"));
+           !g_str_has_suffix(name, "/library.c") && (with_libpfm || !g_str_has_suffix(name, "/pfm.c"));
 }
 
 static Step *compile_step(const Toolchain *tools, const char *source, const char *object)

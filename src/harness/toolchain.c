@@ -177,7 +177,7 @@ Step *toolchain_binutil(Toolchain *tools, const char *name, GError **error)
     g_autoptr(Step) answer = toolchain_compiler(tools);
 
     step_add(answer, question, NULL);
-    if (!toolchain_is_native(tools) && !step_run(answer, tools->folder, error))
+    if (tools->cc && !step_run(answer, tools->folder, error))
         return NULL;
     Step *step = step_new();
     step_add(step, answer->succeeded ? answer->output : name, NULL);

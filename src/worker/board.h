@@ -63,6 +63,13 @@ struct board {
     struct post posts[MAX_BATCH];
 };
 
+static inline void forbid_reuse(struct latput_supply *supply)
+{
+    enum { MOST_ROWS = 128 }; /* each needs buffers of its own, and all must stay in cache */
+    supply->single_use = true;
+    supply->most_rows = supply->most_rows ? supply->most_rows : MOST_ROWS;
+}
+
 extern const struct latput_suite *const __start_latput_suites[], *const __stop_latput_suites[];
 
 /* How many jobs from FIRST on are measured together: a baseline and its rivals. */

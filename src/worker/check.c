@@ -162,8 +162,9 @@ static bool run_baseline(struct checker *checker)
     return true;
 }
 
-static bool check_row(struct checker *checker)
+static bool check_row(struct checker *checker, size_t row)
 {
+    enum { ROWS_REUSED = 8 };
     struct post *post = checker->check->post;
 
     if ((checker->baseline && !run_baseline(checker)) || !call(checker, checker->function, post) ||
@@ -173,6 +174,8 @@ static bool check_row(struct checker *checker)
         snprintf(post->findings.warning, MAX_TEXT, "%s", checker->rig.warning);
     if (checker->baseline)
         compare_outputs(checker);
+    if (post->findings.written && row < ROWS_REUSED && !latput_rig_survives_reuse(&checker->rig))
+        forbid_reuse(&post->supply);
     return checker->check->job->inputs->buffer_count == 0 ||
            latput_rig_call_flush(&checker->rig, &post->error);
 }
@@ -198,7 +201,7 @@ static bool check_rows(struct checker *checker)
             post->bad_input = true;
             return false;
         }
-        if (!check_row(checker)) {
+        if (!check_row(checker, row)) {
             char input[MAX_TEXT] = "";
             print_input(input, sizeof input, checker);
             add_input(&post->error, input);

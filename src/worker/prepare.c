@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PILOT_ROWS = 128, SURVEYED_ROWS = 8192, UNIT_ROWS = 1 << 14, MOST_SINGLE_USE_ROWS = 128 };
+enum { PILOT_ROWS = 128, SURVEYED_ROWS = 8192, UNIT_ROWS = 1 << 14 };
 
 static bool find_convention(const struct latput_job *job, struct post *post)
 {
@@ -94,8 +94,7 @@ static void judge_reuse(struct pool *pool, struct latput_clock *clock, struct po
         if (fabs(fresh - reused) < 0.2 * fresh + 100 / (double)rows)
             return;
     }
-    post->supply.single_use = true;
-    post->supply.most_rows = MOST_SINGLE_USE_ROWS;
+    forbid_reuse(&post->supply);
 }
 
 /* glibc's figures for a variant that is no trace: each input repeated on its own. */
@@ -140,7 +139,8 @@ static bool pilot(const struct group *group, size_t member)
         judge_reuse(&pool, group->clock, post);
     }
     const struct latput_inputs *inputs = group->jobs[member].inputs;
-    if (ready && inputs->rows && !inputs->is_trace && listed > 0 && group->count == 1)
+    if (ready && inputs->rows && !inputs->is_trace && listed > 0 && group->count == 1 &&
+        !post->supply.single_use)
         ready = survey(group, &pool, post);
     latput_pool_close(&pool);
     return ready;

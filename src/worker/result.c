@@ -5,7 +5,7 @@
 #include <math.h>
 #include <signal.h>
 
-/* A trace is timed in one pass, whose start and end blur by about this much. */
+/* A trace, or buffers that must not be reused, are timed in one pass, whose start and end blur by about this much. */
 #define PASS_EDGE_CYCLES 30.0
 
 struct writer {
@@ -91,7 +91,7 @@ static void print_figure(const struct writer *writer, size_t index)
     latput_json_number(stream, "rounds", figure->rounds);
     if (figure->cause)
         latput_json_string(stream, "cause", figure->cause);
-    if (post->supply.order == LATPUT_TRACE &&
+    if ((post->supply.order == LATPUT_TRACE || post->supply.single_use) && post->supply.rows > 0 &&
         PASS_EDGE_CYCLES > 0.01 * figure->cycles * (double)post->supply.rows)
         systematic += PASS_EDGE_CYCLES / (double)post->supply.rows;
     if (systematic > 0)

@@ -178,28 +178,44 @@ static bool margins_hold(const struct rig *rig, const struct pen *pen, struct la
 }
 
 /* False if it touched a guard page. */
-static bool call_guarded(struct rig *rig, bool flush)
+static bool call_guarded(struct rig *rig, bool forgiving)
 {
-    const struct latput_signature *signature = rig->job->signature;
-
-    place_all(rig, flush);
-    if (signature->reset)
-        signature->reset(rig->board->row);
     fault.rig = rig;
     fault.pen = NULL;
     fault.wrote = false;
-    fault.forgiving = flush;
+    fault.forgiving = forgiving;
     rig->board->row_is_known = true;
     rig->board->progress++;
     if (sigsetjmp(escape, 0) == 0)
-        signature->caller(latput_arch_guard, rig->board->row, rig->result);
+        rig->job->signature->caller(latput_arch_guard, rig->board->row, rig->result);
     fault.rig = NULL;
     return !fault.pen;
 }
 
+static bool call_afresh(struct rig *rig, bool flush)
+{
+    place_all(rig, flush);
+    if (rig->job->signature->reset)
+        rig->job->signature->reset(rig->board->row);
+    return call_guarded(rig, flush);
+}
+
+bool latput_rig_survives_reuse(struct rig *rig)
+{
+    struct latput_error ignored;
+    bool survives = call_guarded(rig, true);
+
+    for (size_t i = 0; i < rig->job->inputs->buffer_count; i++) {
+        survives &= margins_hold(rig, &rig->pens[i], &ignored);
+        mprotect(rig->pens[i].mapping, GUARD_BYTES, PROT_NONE);
+        mprotect(rig->pens[i].guard, GUARD_BYTES, PROT_NONE);
+    }
+    return survives;
+}
+
 bool latput_rig_call(struct rig *rig, struct latput_error *error)
 {
-    if (!call_guarded(rig, false))
+    if (!call_afresh(rig, false))
         return overstep(rig, fault.pen, fault.address, fault.wrote, error);
     const char *breach = latput_arch_guard_verdict(&rig->warning);
     if (breach)
@@ -212,7 +228,7 @@ bool latput_rig_call(struct rig *rig, struct latput_error *error)
 
 bool latput_rig_call_flush(struct rig *rig, struct latput_error *error)
 {
-    return call_guarded(rig, true) || overstep(rig, fault.pen, fault.address, fault.wrote, error);
+    return call_afresh(rig, true) || overstep(rig, fault.pen, fault.address, fault.wrote, error);
 }
 
 void latput_rig_free(struct rig *rig)

@@ -30,4 +30,8 @@ bool latput_rig_call(struct rig *rig, struct latput_error *error);
  * a guard page counts here, since the function may rightly expect alignment. */
 bool latput_rig_call_flush(struct rig *rig, struct latput_error *error);
 
+/* Whether the function stays within its buffers when it is called on its own output, as strcat does
+ * not. Follows latput_rig_call. */
+bool latput_rig_survives_reuse(struct rig *rig);
+
 void latput_rig_free(struct rig *rig);

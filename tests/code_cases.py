@@ -1,0 +1,22 @@
+"""Prototypes and arguments for the functions in code/signatures.c."""
+
+TYPES_HEADER = """
+struct pair { float first, second; };
+struct mixed { double real; int whole; };
+struct large { long items[5]; };
+"""
+
+SIGNATURE_CASES = [
+    ("int narrow(signed char a, unsigned short b, bool c)", ["a=-5", "b=60000", "c=true"]),
+    ("const char *pointer(const char text[])", ['text="ok"']),
+    ("float mixed_types(int n, float x, double y)", ["n=3", "x=1.5", "y=-2.25"]),
+    ("long double extended(long double x)", ["x=1.25"]),
+    ("long many(" + ", ".join(["long"] * 10) + ")", [f"arg{n}={n}" for n in range(1, 11)]),
+    ("double variadic(int count, ..., float x, long n)", ["count=2", "x=0.5", "n=7"]),
+    ("void outputs(long n, long *quick, long *slow)", ["quick=out", "slow=out"]),
+    ("struct pair by_pair(struct pair p)", ["p.first=1", "p.second=uniform(2,3)"]),
+    ("struct large by_large(struct large l)", ["l={{1,2,3,4,5}}"]),
+    ("struct mixed by_mixed(struct mixed m)", ["m={2.5, 4}"]),
+    ("double _Complex by_complex(double _Complex z)", ["z=uniform(1,2)"]),
+    ("double infinite(double x)", ["x=uniform(1,2)"]),
+]

@@ -1,0 +1,66 @@
+"""latput asm. Margins are wide: any x86-64 CPU, however noisy."""
+
+import platform
+
+import pytest
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="x86-64 assembly")
+QUICK = ("--precision", "5%", "--max-time", "0.3")
+
+
+def cycles(latput, *arguments):
+    [result] = latput.results("asm", *arguments, *QUICK)
+    assert result["kind"] == "snippet"
+    return result["latency"]["cycles"]
+
+
+def test_cycles_per_pass(latput):
+    assert 7 < cycles(latput, "; ".join(["rol rax, 3"] * 10)) < 20
+
+
+def test_setup_is_untimed_and_the_scratch_buffer_is_in_rdi(latput):
+    setup = "mov rax, rdi; mov [rax], rax; .rept 50; imul rbx, rbx; .endr"
+    assert 2 < cycles(latput, "mov rax, [rax]", "--setup", setup) < 12
+
+
+def test_any_register_and_mode_may_change(latput):
+    registers = ["rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", *(f"r{n}" for n in range(8, 16))]
+    snippet = "; ".join(f"mov {name}, -1" for name in registers) + "; mov [rsp+8], rax"
+    setup = "std; fld1; mov dword ptr [rdi], 0; ldmxcsr [rdi]"
+    assert 1 < cycles(latput, snippet, "--setup", setup) < 40
+
+
+def test_a_file_with_labels_and_windows_line_ends(latput):
+    code = "\ufeff# eight steps\r\nmov ecx, 8\r\nagain: rol rax, 3\r\n  dec ecx\r\n  jnz again\r\n"
+    assert 6 < cycles(latput, latput.write("loop.s", code)) < 80
+
+
+def test_att_syntax_and_data_from_the_setup(latput):
+    setup = latput.write("setup.s", ".data\nfactor: .quad 3\n")
+    assert 2 < cycles(latput, "imulq factor(%rip), %rax", "--setup", setup) < 9
+
+
+def test_a_crash_fails_only_its_snippet(latput):
+    crashed, fine = latput.results("asm", "mov rax, [rax]", "neg rax", *QUICK, status=1)
+    assert "SEGV" in crashed["error"]
+    assert fine["latency"]["cycles"] > 0.5
+
+
+def test_errors_name_the_file_and_line(latput):
+    name = latput.write("bad.s", "nop\nfrobnicate rax\n")
+    assert "bad.s:2" in latput("asm", name, status=2).stderr
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ([], "needs a snippet"),
+    (["# nothing"], "no instructions"),
+    (["missing.s"], "missing.s: No such file"),
+    (["nop", "--setup", "frobnicate"], "--setup:1"),
+])
+def test_bad_input(latput, arguments, message):
+    assert message in latput("asm", *arguments, status=2).stderr
+
+
+def test_size_limit(latput):
+    name = latput.write("big.s", "nop\n" * 300_000)
+    assert "limit of 1024 KiB" in latput("asm", name, status=2).stderr
