@@ -28,6 +28,7 @@ typedef struct {
     gboolean read; /* also where a write keeps part of the old value */
     gboolean written;
     gboolean fixed;
+    gboolean keeps_value;       /* other values would take another time */
     guint64 values[VALUE_SETS]; /* repeated across a vector */
     char label[16];
 } Operand;

@@ -24,8 +24,8 @@ extern const char isa_example_instructions[], isa_example_snippet[], isa_example
 /* The directives under which the assembler reads TEXT, or our own code if that is NULL. */
 const char *isa_syntax(const char *text);
 
-/* The register numbers that loops may use, ending in -1. */
-const int *isa_registers(enum register_file file);
+/* The register numbers that FORM can use in a loop, ending in -1. */
+const int *isa_registers(const Form *form, enum register_file file);
 
 /* A general register outside that list, which any of the functions below may overwrite. */
 extern const Register isa_spare;

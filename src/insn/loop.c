@@ -151,7 +151,7 @@ static Draft draft_new(LoopWriter *writer, const Form *form, enum value_set valu
                    .bare = g_string_new(NULL)};
 
     for (enum register_file file = 0; file < REGISTER_FILES; file++) {
-        const int *numbers = isa_registers(file);
+        const int *numbers = isa_registers(form, file);
         int count = 0;
         while (numbers[count] >= 0)
             count++;
@@ -260,10 +260,11 @@ static void add_breakers(Draft *draft, int kept, int also_kept)
             add_breaker(draft, i);
 }
 
-/* An address or an integer divider's operand must not take on the result's value. */
+/* An address, a shift count or an integer divider's operand must not take on the result's value. */
 static gboolean must_keep_value(const Form *form, const Operand *source)
 {
-    return source->reg.file == FILE_GENERAL && (source->use != USE_DATA || form_has_range(form));
+    return source->reg.file == FILE_GENERAL &&
+           (source->use != USE_DATA || source->keeps_value || form_has_range(form));
 }
 
 static gboolean can_form_ring(const Form *form, Path path)
@@ -349,7 +350,7 @@ static Link link_new(const Draft *draft, Path path)
 /* A chain of transfers within LINK's unit, which every form with the same transfer shares. */
 static struct loop_use helper_for(const Draft *draft, const Link *link)
 {
-    const int *numbers = isa_registers(link->unit);
+    const int *numbers = isa_registers(draft->form, link->unit);
     Register first = {link->unit, numbers[0]}, second = {link->unit, numbers[1]};
     g_autoptr(GString) period = g_string_new(NULL);
 

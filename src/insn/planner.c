@@ -49,6 +49,9 @@ static GArray *paths_by_rank(const Form *form)
 {
     GArray *paths = g_array_new(FALSE, FALSE, sizeof(Path));
 
+    /* Any other chain would run through the updated memory as well. */
+    if (form->memory.read && form->memory.written)
+        return g_array_append_vals(paths, &(Path){LOOP_MEMORY, LOOP_MEMORY}, 1);
     for (int rank = 0; rank < RANKS; rank++)
         for (int destination = 0; destination < form->operand_count; destination++)
             for (int source = 0; source < form->operand_count; source++) {
@@ -90,14 +93,11 @@ static void add_paths(Planner *planner, LoopJob *job, const Form *form, const GA
 
     for (guint i = 0; i < paths->len && job->figures->len < room; i++) {
         Path path = g_array_index(paths, Path, i);
-        if (rank_of(form, path) == rank_of(form, g_array_index(paths, Path, 0)))
+        if (i == 0 || rank_of(form, path) == rank_of(form, g_array_index(paths, Path, 0)))
             add_path(planner, job, form, path, LATPUT_LATENCY);
         else if (wants_side_path(planner, form, path))
             add_path(planner, job, form, path, LATPUT_SIDE_PATH);
     }
-    if (form->memory.read && form->memory.written && planner->detail == DETAIL_FULL &&
-        job->figures->len < room)
-        add_path(planner, job, form, (Path){LOOP_MEMORY, LOOP_MEMORY}, LATPUT_SIDE_PATH);
 }
 
 static void add_ranges(Planner *planner, LoopJob *job, const Form *form, Path path)

@@ -15,7 +15,7 @@ const char *isa_syntax(G_GNUC_UNUSED const char *text)
     return ".arch armv8.6-a+crypto+sha3+sm4+fp16+sve\n";
 }
 
-const int *isa_registers(enum register_file file)
+const int *isa_registers(G_GNUC_UNUSED const Form *form, enum register_file file)
 {
     static const int numbers[REGISTER_FILES][25] = {
         [FILE_GENERAL] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, -1},

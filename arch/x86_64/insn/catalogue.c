@@ -19,19 +19,21 @@ static gboolean is_ordinary(const ZydisDecodedInstruction *instruction)
            !is_one_of(ZydisMnemonicGetString(instruction->mnemonic), UNNAMED);
 }
 
-/* The table leaves out what tells little of the core: optional masks, AVX-512 memory forms below
- * full width, narrow updates of memory, and non-temporal stores of whole lines, which time the bus.
- */
+/* To stay quick, the table leaves out forms that mostly repeat a neighbour: optional masks, AVX-512
+ * at 128 bits and its memory forms at 256, and arithmetic on 8 or 16 bits of memory. Non-temporal
+ * stores of whole lines would time the memory bus. */
 static gboolean is_listed(const Decoded *decoded, const Form *form, gboolean mask_is_optional)
 {
     const ZydisDecodedInstruction *instruction = &decoded->instruction;
     const char *set = ZydisISASetGetString(instruction->meta.isa_set);
 
-    if (mask_is_optional || is_one_of(form->name, "vmovnt*m512,?zmm"))
+    if (mask_is_optional || is_one_of(set, "*_128") || is_one_of(form->name, "vmovnt*m512,?zmm"))
         return FALSE;
-    if (form->memory.read && form->memory.written)
-        return instruction->operand_width >= 32;
-    return !form_touches_memory(form) || !is_one_of(set, "*_128 *_256");
+    if (!form_touches_memory(form))
+        return TRUE;
+    if (instruction->operand_width < 32 && g_str_equal(form->group, "general"))
+        return is_one_of(form->name, "mov* set*");
+    return !is_one_of(set, "*_256");
 }
 
 /* Returns whether START, followed by small immediates, is an instruction. The first encoding of a

@@ -18,7 +18,7 @@ const char *isa_syntax(const char *text)
                : ".intel_syntax noprefix\n";
 }
 
-const int *isa_registers(enum register_file file)
+const int *isa_registers(const Form *form, enum register_file file)
 {
     /* rbp, r12 and r13 come last: as a base they need a longer address. */
     static const int numbers[REGISTER_FILES][17] = {
@@ -27,6 +27,13 @@ const int *isa_registers(enum register_file file)
         [FILE_MASK] = {1, 2, 3, 4, 5, 6, 7, -1},
         [FILE_FLAGS] = {-1},
     };
+    static const int evex_vectors[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                       11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31, -1};
+    const Encoding *encoding = form->encoding;
+
+    if (file == FILE_VECTOR && encoding->request.allowed_encodings == ZYDIS_ENCODABLE_ENCODING_EVEX)
+        return evex_vectors;
     return numbers[file];
 }
 

@@ -142,6 +142,8 @@ static int add_register(Reader *reader, const ZydisDecodedOperand *source)
     } else {
         g_snprintf(operand.label, sizeof operand.label, "op%d", reader->position);
     }
+    /* A count of zero leaves the flags alone, which costs some cores dozens of cycles. */
+    operand.keeps_value = operand.fixed && source->reg.value == ZYDIS_REGISTER_CL;
     /* A gather or scatter clears its mask as it goes. With a full one it keeps no old element. */
     if (operand.written && is_named(reader->decoded, "*gather* *scatter*")) {
         operand.read = source->id > 0;
@@ -179,10 +181,10 @@ static void describe_access(Reader *reader, const ZydisDecodedOperand *source)
     form->memory.written = (source->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
     form->memory.displacement = address->disp.value;
     x86_choose_values(reader->decoded, source, reader->position, form->memory.values);
-    /* Neighbouring slots spread over a cache's banks, and a misaligned access keeps its offset.
-     * Non-temporal stores stay in one place, or they would time the memory bus. */
-    if (bytes <= 64 && address->type == ZYDIS_MEMOP_TYPE_MEM &&
-        !(form->memory.written && is_named(reader->decoded, "*movnt* *maskmovdqu")))
+    /* Stores get neighbouring slots, so that updates do not chain, and a misaligned one keeps its
+     * offset. Non-temporal stores stay in one place, or they would time the memory bus. */
+    if (form->memory.written && bytes <= 64 && address->type == ZYDIS_MEMOP_TYPE_MEM &&
+        !is_named(reader->decoded, "*movnt* *maskmovdqu"))
         reader->encoding->memory_stride = address->disp.value % bytes ? 64 : MAX(bytes, 8);
     if (ZydisRegisterGetClass(address->base) != ZYDIS_REGCLASS_GPR64 ||
         address->segment == ZYDIS_REGISTER_FS || address->segment == ZYDIS_REGISTER_GS)
@@ -316,7 +318,7 @@ Form *x86_form_new(const Decoded *decoded, gboolean as_typed)
     else
         form->skipped = "Zydis cannot encode it" TRY_ASM;
     x86_name_values(decoded, form->value_names);
-    form->may_be_eliminated = is_named(decoded, "mov movzx lea *mov?p? *movdqa* *movdqu*") &&
+    form->may_be_eliminated = is_named(decoded, "mov movzx movsxd lea *mov?p? *movdqa* *movdqu*") &&
                               !is_named(decoded, "*movhp? *movlp?");
     form->calibrates = is_named(decoded, "nop") || g_str_equal(form->name, "add r64, r64") ||
                        g_str_equal(form->name, "imul r64, r64");
