@@ -41,8 +41,8 @@ def test_att_syntax_and_data_from_the_setup(latput):
 
 
 def test_a_crash_fails_only_its_snippet(latput):
-    crashed, fine = latput.results("asm", "mov rax, [rax]", "neg rax", *QUICK, status=1)
-    assert "SEGV" in crashed["error"]
+    crashed, fine = latput.results("asm", "ud2", "neg rax", *QUICK, status=1)
+    assert "SIGILL" in crashed["error"]
     assert fine["latency"]["cycles"] > 0.5
 
 
