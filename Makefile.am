@@ -138,12 +138,9 @@ EXTRA_DIST += .clang-format .clang-tidy .flake8 bench examples scripts
 dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
 
-# The interpreter that Debian's Python packages serve.
-PYTHON = /usr/bin/python3
-
 .PHONY: bench
 bench: all
-	$(PYTHON) -B $(srcdir)/bench/main.py $(abs_builddir) $(BENCH)
+	$(srcdir)/scripts/bench "$(abs_builddir)" $(BENCH)
 
 include tests/local.mk
 include workloads/local.mk

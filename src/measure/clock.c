@@ -70,16 +70,23 @@ static struct latput_reading least_reading(struct latput_clock *clock, size_t it
     return least;
 }
 
+static void dawdle(size_t iterations, void *data)
+{
+    (void)data;
+    for (; iterations > 0; iterations--)
+        __asm__ volatile("" : "+r"(iterations));
+}
+
 /* Runs of slowly growing length read as few distinct values as the timer's step allows. Steps need
  * not be whole ticks, so neighbours one tick apart are one value unless most are. */
 static double measure_step(struct latput_clock *clock)
 {
-    enum { RUNS = 48 };
+    enum { RUNS = 128 };
     double ticks[RUNS], gaps[RUNS];
     size_t wide = 0, narrow = 0;
 
     for (size_t i = 0; i < RUNS; i++)
-        ticks[i] = clock->time(clock, latput_arch_canary, i / 2, NULL).ticks;
+        ticks[i] = clock->time(clock, dawdle, 3 * i, NULL).ticks;
     latput_quantile(ticks, RUNS, 0);
     for (size_t i = 1; i < RUNS; i++) {
         double gap = ticks[i] - ticks[i - 1];

@@ -130,7 +130,7 @@ static void test_choice_of_counter(void)
 
 static void lose_the_counter(size_t iterations, void *calls_left)
 {
-    kernel.count += 50 * iterations;
+    __wrap_latput_arch_unit_chain(iterations, NULL);
     if (--*(int *)calls_left == 0) {
         kernel.lost = true;
         kernel.page.index = 0;

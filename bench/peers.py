@@ -1,0 +1,97 @@
+"""Debian's glibc benchtests and Google Benchmark, on the same chains in the same run.
+
+Both give nanoseconds. To find their error, these become cycles at the clock rate that latput measures
+between their runs, which their users would have to guess.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Callable
+
+from common import KNOWN, Row, document, glibc_source, spread, timed
+
+RUNS = 8
+CHAINS = {"multiply_8": "long", "double_8": "double"}
+
+GOOGLE = """#include <benchmark/benchmark.h>
+extern "C" {kind} {name}({kind});
+static void latency(benchmark::State &state) {{
+    {kind} x = 1;
+    for (auto _ : state) x = {name}(x);
+    benchmark::DoNotOptimize(x);
+}}
+static void throughput(benchmark::State &state) {{
+    for (auto _ : state) {name}(1);
+}}
+BENCHMARK(latency);
+BENCHMARK(throughput);
+BENCHMARK_MAIN();
+"""
+
+# One run: latency and reciprocal throughput, in nanoseconds.
+Runner = Callable[[], list[float]]
+
+
+def build_glibc(name: str, kind: str) -> Runner:
+    source = glibc_source()
+    tests = source / "benchtests"
+    Path("chain.h").write_text(f"{kind} {name}({kind});\n")
+    Path(f"{name}-inputs").write_text(f"## args: {kind}\n## ret: {kind}\n## includes: chain.h\n"
+                                      "## name: workload-ones\n" + "1\n" * 100)
+    Path("glibc.c").write_text(timed(sys.executable, str(tests / "scripts/bench.py"), name)[2])
+    subprocess.run(["cc", "-O2", "-w", "-D_GNU_SOURCE", "-DUSE_CLOCK_GETTIME", "-DDURATION=1", "-I.", f"-I{tests}",
+                    f"-I{source}", f"-I{source}/sysdeps/generic", "glibc.c", tests / "json-lib.c", KNOWN,
+                    "-o", "glibc-peer"], check=True)
+
+    def once() -> list[float]:
+        variant = json.loads("{" + timed("./glibc-peer")[2] + "}")[name]["workload-ones"]
+        return [variant["latency"], variant["reciprocal-throughput"]]
+    return once
+
+
+def build_google(name: str, kind: str) -> Runner:
+    Path("google.cc").write_text(GOOGLE.format(name=name, kind=kind))
+    subprocess.run(["c++", "-O2", "google.cc", KNOWN, "-lbenchmark", "-o", "google-peer"], check=True)
+    return lambda: [entry["cpu_time"] for entry in
+                    json.loads(timed("./google-peer", "--benchmark_format=json")[2])["benchmarks"]]
+
+
+def on_chain(latput: str, name: str, kind: str) -> list[Row]:
+    glibc_source()
+    runners, building = {}, {"latput": 0.0}
+    for tool, build in (("glibc", build_glibc), ("Google Benchmark", build_google)):
+        start = time.monotonic()
+        runners[tool] = build(name, kind)
+        building[tool] = time.monotonic() - start
+    samples: dict[str, list[tuple[float, ...]]] = {tool: [] for tool in building}
+    for _ in range(RUNS):
+        start = time.monotonic()
+        ours = document(latput, "run", f"{kind} {name}({kind} x)", KNOWN, "--arg", "x=1")
+        result, ghz = ours["results"][0], ours["machine"]["ghz"]
+        samples["latput"].append((result["latency"]["cycles"], result["reciprocal-throughput"]["cycles"],
+                                  time.monotonic() - start))
+        for tool, once in runners.items():
+            start = time.monotonic()
+            samples[tool].append((*(ns * ghz for ns in once()), time.monotonic() - start))
+
+    # Eight operations of a whole number of cycles each.
+    truth = 8 * round(samples["latput"][0][0] / 8)
+    scores = {}
+    for tool, runs in samples.items():
+        latencies, throughputs, seconds = (list(column) for column in zip(*runs))
+        scores[tool] = (abs(statistics.median(latencies) / truth - 1), spread(latencies), spread(throughputs),
+                        statistics.median(seconds) + building[tool])
+    titles = (f"latency error against {truth} cycles", "latency range", "throughput range", "time to an answer")
+    return [(f"{name}: {title}", "half the best peer's",
+             ", ".join(f"{tool} {score[i]:.2f} s" if i == 3 else f"{tool} {score[i]:.2%}"
+                       for tool, score in scores.items()),
+             2 * scores["latput"][i] <= min(scores[tool][i] for tool in runners))
+            for i, title in enumerate(titles)]
+
+
+def run(latput: str) -> list[Row]:
+    return [row for name, kind in CHAINS.items() for row in on_chain(latput, name, kind)]
