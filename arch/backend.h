@@ -19,7 +19,8 @@ latput_loop latput_arch_canary;
 uint64_t latput_arch_read_counter(uint32_t index);
 
 /* Empties the return-address predictor. The kernel leaves it full of dummy entries after a system
- * call or an interrupt, and until they are gone every call costs a Zen core up to six cycles more. */
+ * call or an interrupt, and until they are gone every call costs a Zen core up to six cycles more.
+ */
 void latput_arch_clear_returns(void);
 
 /* Evicts a range from every cache level. */
@@ -27,9 +28,9 @@ void latput_arch_flush(const void *start, size_t bytes);
 
 struct latput_core {
     char model[64];
-    const char *name;     /* of the microarchitecture, or "unknown" */
-    double canary_limit;  /* cycles per NOP above which a sibling is busy; 0 if unknown */
-    char hypervisor[16];  /* empty if none shows */
+    const char *name;    /* of the microarchitecture, or "unknown" */
+    double canary_limit; /* cycles per NOP above which a sibling is busy; 0 if unknown */
+    char hypervisor[16]; /* empty if none shows */
 };
 
 /* Describes the core that the thread runs on. */

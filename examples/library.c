@@ -16,7 +16,8 @@ int main(void)
         fprintf(stderr, "%s\n", result.error.text);
         return 1;
     }
-    printf("latency %.2f cycles (%.2f to %.2f), reciprocal throughput %.2f\n", result.latency.cycles,
-           result.latency.low, result.latency.high, result.throughput.cycles);
+    printf("latency %.2f cycles (%.2f to %.2f), reciprocal throughput %.2f\n",
+           result.latency.cycles, result.latency.low, result.latency.high,
+           result.throughput.cycles);
     return 0;
 }

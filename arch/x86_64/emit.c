@@ -12,9 +12,24 @@ enum { SPILL = LATPUT_STACK_BYTES + LATPUT_MAX_VALUE_BYTES, STACK_BYTES = SPILL 
 
 /* Opcodes; those above 0xff start with 0x0f. */
 enum {
-    OR = 0x0b, AND = 0x23, XOR = 0x33, IMMEDIATE = 0x81, STORE = 0x89, MOV = 0x8b, LEA = 0x8d,
-    X87_M80 = 0xdb, X87_M64 = 0xdf, MOVUPS = 0xf10, ANDPS = 0xf54, ORPS = 0xf56, XORPS = 0xf57,
-    MULPS = 0xf59, TO_VECTOR = 0xf6e, FROM_VECTOR = 0xf7e, IMUL = 0xfaf, MOVZX_BYTE = 0xfb6,
+    OR = 0x0b,
+    AND = 0x23,
+    XOR = 0x33,
+    IMMEDIATE = 0x81,
+    STORE = 0x89,
+    MOV = 0x8b,
+    LEA = 0x8d,
+    X87_M80 = 0xdb,
+    X87_M64 = 0xdf,
+    MOVUPS = 0xf10,
+    ANDPS = 0xf54,
+    ORPS = 0xf56,
+    XORPS = 0xf57,
+    MULPS = 0xf59,
+    TO_VECTOR = 0xf6e,
+    FROM_VECTOR = 0xf7e,
+    IMUL = 0xfaf,
+    MOVZX_BYTE = 0xfb6,
 };
 /* What the register field means under IMMEDIATE and the x87 opcodes. */
 enum { ADD_TO = 0, AND_TO = 4, SUB_FROM = 5, COMPARE = 7, LOAD_X87 = 5, STORE_X87 = 7 };
@@ -43,7 +58,7 @@ static void put(struct latput_code *code, const void *bytes, size_t count)
     code->at = mempcpy(code->at, bytes, count);
 }
 
-#define BYTES(code, ...)                                                                           \
+#define BYTES(code, ...) \
     put(code, (const unsigned char[]){__VA_ARGS__}, sizeof((const unsigned char[]){__VA_ARGS__}))
 
 static void put_32(struct latput_code *code, int32_t value)

@@ -2,9 +2,9 @@
  * the rest of a harness; it repeats these definitions harmlessly. */
 #pragma once
 
-#define LATPUT_VECTORS(BITS)                                                                       \
-    typedef float __m##BITS __attribute__((vector_size((BITS) / 8), may_alias));                   \
-    typedef double __m##BITS##d __attribute__((vector_size((BITS) / 8), may_alias));               \
+#define LATPUT_VECTORS(BITS)                                                         \
+    typedef float __m##BITS __attribute__((vector_size((BITS) / 8), may_alias));     \
+    typedef double __m##BITS##d __attribute__((vector_size((BITS) / 8), may_alias)); \
     typedef long long __m##BITS##i __attribute__((vector_size((BITS) / 8), may_alias))
 
 LATPUT_VECTORS(128);

@@ -10,8 +10,12 @@ enum {
     DRAWN_PER_ROUND = 1024,
     FEWEST_PARTS = 4, /* so that one with a rare slow input stands out */
     SAMPLES_PER_PASS = 32,
-    TRACE_COPIES = 8,
 };
+
+static size_t divide_up(size_t value, size_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
 
 static size_t frame_bytes(const struct latput_bench *bench)
 {
@@ -27,8 +31,8 @@ bool latput_bench_open(struct latput_bench *bench, const void *function,
                        const struct latput_timebase *base, struct latput_error *error)
 {
     bench->sample_cycles = base->sample_ticks / base->ticks_per_cycle;
-    bench->workshop = (struct latput_workshop){.function = function,
-                                               .convention = &bench->plan->convention};
+    bench->workshop =
+        (struct latput_workshop){.function = function, .convention = &bench->plan->convention};
     bench->staging =
         aligned_alloc(64, latput_round_up((most_staged(bench) + 1) * frame_bytes(bench) + 1, 64));
     if (!bench->staging)
@@ -79,7 +83,8 @@ static struct latput_stretch stage_part(struct latput_bench_task *task, size_t p
     size_t first = part_start(task, part), rows = part_start(task, part + 1) - first;
     size_t calls = rows * task->repeats;
 
-    stage(task->bench, task->first_row + first, rows, task->design.frame_bytes ? calls : 1, shuffle);
+    stage(task->bench, task->first_row + first, rows, task->design.frame_bytes ? calls : 1,
+          shuffle);
     return (struct latput_stretch){task->loop, task->bench->staging, calls, calls};
 }
 
@@ -93,11 +98,12 @@ static void start_afresh(struct latput_bench_task *task, size_t part)
     task->loop = latput_workshop_build(&bench->workshop, &task->design, &bench->random);
     if (bench->plan->throughput_cycles > 1000 * bench->sample_cycles)
         return;
-    for (size_t i = 0; i < (trace ? 4 : 1); i++) {
+    for (size_t i = 0; i < (trace ? 3 : 1); i++) {
         struct latput_stretch warm_up =
             stage_part(task, (part + task->parts - 1 + i * task->parts / 4) % task->parts,
                        bench->supply.order != LATPUT_CYCLIC);
-        warm_up.loop(warm_up.iterations, warm_up.data);
+        warm_up.loop(task->rows > 1 ? warm_up.iterations : divide_up(warm_up.iterations, 8),
+                     warm_up.data);
     }
 }
 
@@ -106,14 +112,9 @@ static struct latput_stretch prepare(struct latput_task *any, size_t chunk, bool
     struct latput_bench_task *task = (struct latput_bench_task *)any;
     size_t part = chunk % task->parts;
 
-    if (afresh || part == 0)
+    if (afresh || (part == 0 && task->rows > 1))
         start_afresh(task, part);
     return stage_part(task, part, task->bench->supply.order == LATPUT_SHUFFLED);
-}
-
-static size_t divide_up(size_t value, size_t divisor)
-{
-    return (value + divisor - 1) / divisor;
 }
 
 static void size_samples(struct latput_bench_task *task, size_t calls)
@@ -131,7 +132,8 @@ static void size_samples(struct latput_bench_task *task, size_t calls)
         task->parts = latput_max((size_t)((double)parts / fmax(samples_per_call, 1)), FEWEST_PARTS);
         task->rows = task->parts * part_rows;
     } else {
-        task->rows = supply->order == LATPUT_CYCLIC ? latput_min(supply->rows, part_rows) : supply->rows;
+        task->rows =
+            supply->order == LATPUT_CYCLIC ? latput_min(supply->rows, part_rows) : supply->rows;
         task->parts = divide_up(task->rows, part_rows < 20 ? part_rows : part_rows - 4);
         if (task->rows <= part_rows)
             task->parts = 1;
@@ -140,8 +142,7 @@ static void size_samples(struct latput_bench_task *task, size_t calls)
     size_t times = latput_max(calls / part_rows, 1);
     bool once = supply->order == LATPUT_TRACE || supply->single_use;
     task->repeats = once ? 1 : times;
-    /* What cannot be repeated within a sample is sampled more often. */
-    task->task.chunks = task->parts * (once && task->parts == 1 ? latput_min(times, TRACE_COPIES) : 1);
+    task->task.chunks = task->parts;
 }
 
 static size_t calls_in(const struct latput_bench *bench, double cycles_per_call)
@@ -155,28 +156,39 @@ static struct latput_bench_task *set_up(struct latput_bench *bench, int loop)
     const struct latput_plan *plan = bench->plan;
     struct latput_bench_task *task = &bench->tasks[loop];
     struct latput_design design = latput_plan_design(plan, loop);
-    double cycles = design.link.arguments ? plan->latency_cycles : plan->throughput_cycles;
+    /* Filling and draining the pipeline adds some 40 cycles to a sample. Latency is steady enough
+     * for that to show, so its samples are longer; so are those that have only one part. */
+    double cycles = design.link.arguments ? plan->latency_cycles / 2 : plan->throughput_cycles;
 
     *task = (struct latput_bench_task){
         {.prepare = prepare, .chunks = 1}, bench, design, .rows = 1, .parts = 1};
     if (design.callee != LATPUT_THE_FUNCTION) {
-        task->repeats = calls_in(bench, 8 + 3.0 * design.link.delays);
+        task->repeats = calls_in(bench, design.link.delays      ? 4 + 3.0 * design.link.delays
+                                        : design.link.arguments ? 2
+                                                                : 4);
     } else if (loop == LATPUT_LOOP_FASTEST || loop == LATPUT_LOOP_SLOWEST) {
         task->first_row = loop == LATPUT_LOOP_FASTEST ? plan->fastest_row : plan->slowest_row;
         task->repeats = calls_in(bench, cycles);
     } else if (bench->supply.rows == 1) {
-        size_samples(task, calls_in(bench, cycles));
+        size_samples(task, calls_in(bench, cycles / 2));
     } else {
         task->design.frame_bytes = frame_bytes(bench);
         size_samples(task, latput_min(calls_in(bench, cycles), most_staged(bench)));
     }
+    /* The loops that make the figures go through their inputs several times, if that is quick. */
+    if ((loop == LATPUT_LOOP_THROUGHPUT || (design.link.arguments && !design.link.delays)) &&
+        cycles < 4 * bench->sample_cycles)
+        task->task.chunks *=
+            divide_up(latput_max(bench->effort, 1) * (task->design.frame_bytes ? FEWEST_PARTS : 2),
+                      task->parts);
     return task;
 }
 
 size_t latput_bench_rows(struct latput_bench *bench)
 {
     size_t rows = set_up(bench, LATPUT_LOOP_THROUGHPUT)->rows;
-    return bench->plan->path_count ? latput_max(rows, set_up(bench, LATPUT_LOOP_LATENCY)->rows) : rows;
+    return bench->plan->path_count ? latput_max(rows, set_up(bench, LATPUT_LOOP_LATENCY)->rows)
+                                   : rows;
 }
 
 size_t latput_bench_tasks(struct latput_bench *bench, uint64_t wanted, struct latput_round *round,
@@ -195,7 +207,8 @@ static double time_staged(struct latput_bench *bench, struct latput_clock *clock
                           size_t calls)
 {
     latput_arch_clear_returns();
-    double ticks = clock->time(clock, loop, calls, bench->staging).ticks - clock->base.overhead_ticks;
+    double ticks =
+        clock->time(clock, loop, calls, bench->staging).ticks - clock->base.overhead_ticks;
     return fmax(ticks, clock->base.step_ticks) / clock->base.ticks_per_cycle / (double)calls;
 }
 
@@ -210,7 +223,8 @@ static double rough_cycles(struct latput_bench *bench, struct latput_clock *cloc
                            size_t rows)
 {
     latput_loop *loop = build(bench, number);
-    size_t most = bench->supply.single_use ? latput_min(rows, most_staged(bench)) : most_staged(bench);
+    size_t most =
+        bench->supply.single_use ? latput_min(rows, most_staged(bench)) : most_staged(bench);
 
     for (size_t calls = 1;; calls = latput_min(4 * calls, most)) {
         double least = INFINITY;

@@ -30,6 +30,7 @@ struct latput_bench_task {
 struct latput_bench {
     const struct latput_plan *plan;
     struct latput_supply supply;
+    unsigned effort; /* from latput_trial_effort */
     double sample_cycles;
     uint64_t random;
     const unsigned char *frames; /* latput_bench_rows of them */

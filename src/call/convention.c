@@ -84,9 +84,9 @@ static void watch(struct search *search, int marked_result)
 {
     memset(&search->latest, 0, sizeof search->latest);
     orders = &(struct orders){search->convention, &search->latest, marked_result, NULL};
-    search->latest.probe = latput_arch_probe(latput_arch_stub(search->convention->vector_bytes),
-                                             search->row, search->latest.result,
-                                             search->function->caller);
+    search->latest.probe =
+        latput_arch_probe(latput_arch_stub(search->convention->vector_bytes), search->row,
+                          search->latest.result, search->function->caller);
     orders = NULL;
 }
 
@@ -212,8 +212,10 @@ bool latput_convention_find(struct latput_convention *convention,
     bool fits = search_all(&search, arguments, (int)count);
     free(search.row);
     if (!fits)
-        return latput_fail(error, "the arguments fill more than the limit of %d registers and "
-                                  "stack words", LATPUT_MAX_SLOTS);
+        return latput_fail(error,
+                           "the arguments fill more than the limit of %d registers and "
+                           "stack words",
+                           LATPUT_MAX_SLOTS);
     note_stack_pointers(&search);
     lay_out_frame(convention);
     convention->result_bytes = search.blank.probe.result_bytes;

@@ -16,8 +16,8 @@ enum latput_file { LATPUT_INTEGER, LATPUT_VECTOR, LATPUT_STACK, LATPUT_X87, LATP
 /* A register or a word of the stack that carries an argument. */
 struct latput_slot {
     enum latput_file file;
-    unsigned index;     /* the argument register's number, or a byte offset on the stack */
-    unsigned offset;    /* in a frame */
+    unsigned index;  /* the argument register's number, or a byte offset on the stack */
+    unsigned offset; /* in a frame */
     unsigned bytes;
     uint32_t arguments; /* those that it carries, a bit for each */
 };

@@ -1,4 +1,5 @@
-/* The public interface: the command's sampler and estimator, with rounds in the caller's process. */
+/* The public interface: the command's sampler and estimator, with rounds in the caller's process.
+ */
 #include "call/bench.h"
 #include "measure/machine.h"
 #include "measure/trial.h"
@@ -63,7 +64,8 @@ static void fill_result(struct measurement *measurement, const char *no_latency)
     const struct latput_trial *trial = &measurement->trial;
     int latency = latput_trial_latency(trial), throughput = latput_trial_throughput(trial);
 
-    result->latency = latency < 0 ? (struct latput_figure){.cause = no_latency} : trial->figures[latency];
+    result->latency =
+        latency < 0 ? (struct latput_figure){.cause = no_latency} : trial->figures[latency];
     result->throughput = throughput < 0 ? (struct latput_figure){.cause = "no loop was given"}
                                         : trial->figures[throughput];
     result->counter = measurement->clock.base.pmu ? LATPUT_COUNTER_PMU : LATPUT_COUNTER_CALIBRATED;
@@ -84,8 +86,8 @@ static bool run_rounds(struct measurement *measurement, size_t count, const char
 
     while (latput_trial_wanted(trial, false) &&
            !latput_trial_expired(trial, latput_seconds() - start, max_seconds)) {
-        if (!latput_sample_round(&sampler, measurement->tasks, count, &measurement->round.conditions,
-                                 error) ||
+        if (!latput_sample_round(&sampler, measurement->tasks, count,
+                                 &measurement->round.conditions, error) ||
             !latput_trial_add(trial, &measurement->round, base, error))
             return false;
         latput_trial_review(trial, &goal, false);
@@ -117,10 +119,12 @@ bool latput_time_loops(latput_loop *latency, latput_loop *throughput, void *data
             continue;
         size_t iterations = latput_fit_iterations(&measurement->clock, loops[i], data);
         if (iterations == 0)
-            return end(measurement, latput_fail(&result->error, "a loop takes no time: the compiler "
-                                                                "has probably removed its work"));
-        tasks[count] = latput_plain_task((struct latput_stretch){loops[i], data, iterations, iterations},
-                                         &measurement->round.costs[count]);
+            return end(measurement,
+                       latput_fail(&result->error, "a loop takes no time: the compiler "
+                                                   "has probably removed its work"));
+        tasks[count] =
+            latput_plain_task((struct latput_stretch){loops[i], data, iterations, iterations},
+                              &measurement->round.costs[count]);
         measurement->tasks[count] = &tasks[count].task;
         measurement->trial.schedule.recipes[count] = latput_recipe(roles[i], NULL, count);
         count++;
@@ -150,6 +154,7 @@ static bool time_bench(struct measurement *measurement, struct latput_bench *ben
 {
     latput_bench_pilot(bench, &measurement->clock, bench->supply.rows, plan);
     measurement->trial.schedule = latput_plan_schedule(plan, measurement->events.count > 0);
+    bench->effort = latput_trial_effort(&measurement->trial, measurement->options.precision);
     size_t count = latput_bench_tasks(bench, latput_trial_wanted(&measurement->trial, true),
                                       &measurement->round, measurement->tasks);
     return run_rounds(measurement, count, latput_plan_no_latency(plan, true));
@@ -174,7 +179,8 @@ bool latput_time_function(const struct latput_function *function, const void *ro
     if (!frames)
         return end(measurement, latput_fail(&result->error, "out of memory"));
     for (size_t i = 0; i < count; i++)
-        latput_convention_pack(&plan.convention, function, (const char *)rows + i * function->row_size,
+        latput_convention_pack(&plan.convention, function,
+                               (const char *)rows + i * function->row_size,
                                frames + i * frame_bytes);
     bench.frames = frames;
     bool measured =

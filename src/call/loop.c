@@ -73,7 +73,8 @@ static void emit_one_call(struct latput_code *code, const struct latput_link *li
     for (size_t i = 0; i < convention->pointer_count; i++)
         latput_emit_stack_pointer(code, convention->pointers[i]);
     for (size_t i = 0; i < convention->slot_count; i++)
-        latput_emit_argument(code, &convention->slots[i], frame, waits(&convention->slots[i], link));
+        latput_emit_argument(code, &convention->slots[i], frame,
+                             waits(&convention->slots[i], link));
     if (linked && !target) {
         latput_emit_token_alone(code, link->origin, frame, linked);
     } else {

@@ -29,9 +29,10 @@ void latput_plan_paths(struct latput_plan *plan, uint32_t chained, bool from_res
     const struct latput_convention *convention = &plan->convention;
 
     for (unsigned i = 0; i < plan->output_count; i++)
-        add_paths(plan,
-                  (struct latput_origin){LATPUT_MEMORY, convention->frame_bytes + i * sizeof(void *)},
-                  chained);
+        add_paths(
+            plan,
+            (struct latput_origin){LATPUT_MEMORY, convention->frame_bytes + i * sizeof(void *)},
+            chained);
     if (!from_result)
         return;
     for (unsigned i = 0; i < LATPUT_ARCH_VECTOR_RESULTS; i++) {
@@ -45,9 +46,10 @@ void latput_plan_paths(struct latput_plan *plan, uint32_t chained, bool from_res
     for (size_t i = 0; convention->result_in_memory && i < convention->pointer_count; i++)
         if (convention->pointers[i].index == LATPUT_ARCH_RESULT_ADDRESS) {
             unsigned last_word = (convention->result_bytes - 1) / 8 * 8;
-            add_paths(plan,
-                      (struct latput_origin){LATPUT_STACK, convention->pointers[i].offset + last_word},
-                      chained);
+            add_paths(
+                plan,
+                (struct latput_origin){LATPUT_STACK, convention->pointers[i].offset + last_word},
+                chained);
         }
 }
 
@@ -61,7 +63,7 @@ struct latput_design latput_plan_design(const struct latput_plan *plan, int loop
     }
     /* About a tenth longer: enough to see, too little to bind a loop that was not bound. */
     if (loop == LATPUT_LOOP_LONGER || loop == LATPUT_LOOP_LONGER_LINK)
-        design.link.delays = (unsigned)fmin(1.5 + plan->latency_cycles / 40, 32);
+        design.link.delays = (unsigned)fmin(2 + plan->latency_cycles / 50, 32);
     if (loop == LATPUT_LOOP_FLOOR)
         design.callee = LATPUT_EMPTY_FUNCTION;
     if (loop == LATPUT_LOOP_BARE || loop == LATPUT_LOOP_LINK || loop == LATPUT_LOOP_LONGER_LINK)

@@ -14,7 +14,8 @@ char **events_split(char **lists)
     for (char **list = lists; list && *list; list++) {
         g_auto(GStrv) listed = g_strsplit(*list, ",", -1);
         for (char **name = listed; *name; name++)
-            if (*g_strstrip(*name) && !g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
+            if (*g_strstrip(*name) &&
+                !g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
                 g_ptr_array_add(names, g_strdup(*name));
     }
     g_ptr_array_add(names, NULL);
@@ -22,13 +23,15 @@ char **events_split(char **lists)
 }
 
 /* Calls VISIT for each event that libpfm4 knows for this CPU's cores. */
-static void each_native_event(void (*visit)(const pfm_event_info_t *event, void *context), void *context)
+static void each_native_event(void (*visit)(const pfm_event_info_t *event, void *context),
+                              void *context)
 {
     if (pfm_initialize() != PFM_SUCCESS)
         return;
     for (int number = PFM_PMU_NONE; number < PFM_PMU_MAX; number++) {
         pfm_pmu_info_t pmu = {.size = sizeof pmu};
-        if (pfm_get_pmu_info(number, &pmu) != PFM_SUCCESS || !pmu.is_present || pmu.type != PFM_PMU_TYPE_CORE)
+        if (pfm_get_pmu_info(number, &pmu) != PFM_SUCCESS || !pmu.is_present ||
+            pmu.type != PFM_PMU_TYPE_CORE)
             continue;
         for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index)) {
             pfm_event_info_t event = {.size = sizeof event};
@@ -76,7 +79,8 @@ static void print_native(const pfm_event_info_t *event, void *count)
     printf("  %-40s %.*s\n", event->name, (int)MIN(strcspn(event->desc, "\n"), 100), event->desc);
     for (int i = 0; i < event->nattrs; i++) {
         pfm_event_attr_info_t mask = {.size = sizeof mask};
-        if (pfm_get_event_attr_info(event->idx, i, PFM_OS_NONE, &mask) == PFM_SUCCESS && mask.type == PFM_ATTR_UMASK)
+        if (pfm_get_event_attr_info(event->idx, i, PFM_OS_NONE, &mask) == PFM_SUCCESS &&
+            mask.type == PFM_ATTR_UMASK)
             printf("    %s:%s\n", event->name, mask.name);
     }
 }

@@ -13,7 +13,8 @@ LATPUT_FUNCTION(empty_subject, empty_function, long, *row);
 
 static json_t *describe(int cpu, enum latput_counter counter, gboolean any_cpu, GError **error)
 {
-    const struct latput_options options = {.precision = 0.05, .max_seconds = 0.5, .counter = counter};
+    const struct latput_options options = {
+        .precision = 0.05, .max_seconds = 0.5, .counter = counter};
     struct latput_machine machine;
     struct latput_result floor;
     struct latput_error cause;
@@ -47,7 +48,9 @@ enum status command_info(int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
 
-    g_option_context_set_summary(context, "The CPU, each counter with why it was or was not chosen, and what disturbs measurements.");
+    g_option_context_set_summary(
+        context,
+        "The CPU, each counter with why it was or was not chosen, and what disturbs measurements.");
     g_option_context_set_description(context, "Examples:\n"
                                               "  latput info\n"
                                               "  latput info --cpu 4 --format json\n");

@@ -22,7 +22,8 @@ static gboolean print_all(GError **error)
         if (!workload)
             return FALSE;
         if (g_strcmp0(group, workload->group) != 0)
-            printf("%s%-14s variants (the first is the default)\n", group ? "\n" : "", workload->group);
+            printf("%s%-14s variants (the first is the default)\n", group ? "\n" : "",
+                   workload->group);
         g_free(group);
         group = g_strdup(workload->group);
         print_summary(workload);
@@ -40,7 +41,8 @@ enum status command_list(int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
 
-    g_option_context_set_summary(context, "The shipped workloads and their variants; with a NAME, its inputs file.");
+    g_option_context_set_summary(
+        context, "The shipped workloads and their variants; with a NAME, its inputs file.");
     g_option_context_set_description(context, "Examples:\n"
                                               "  latput list\n"
                                               "  latput list expf > my_expf-inputs\n"

@@ -37,21 +37,32 @@ static void add_options(GOptionContext *context, SessionOptions *options, struct
 {
     ToolchainOptions *tools = &options->tools;
     const GOptionEntry entries[] = {
-        {"precision", 0, 0, G_OPTION_ARG_STRING, &typed->precision, "Stop at this half-width of the 95% interval (1%)", "PERCENT"},
-        {"max-time", 0, 0, G_OPTION_ARG_STRING, &typed->max_time, "Give up on the precision after this long, for each result", "SECONDS"},
-        {"timeout", 0, 0, G_OPTION_ARG_STRING, &typed->timeout, "Fail a call that takes longer (5)", "SECONDS"},
+        {"precision", 0, 0, G_OPTION_ARG_STRING, &typed->precision,
+         "Stop at this half-width of the 95% interval (1%)", "PERCENT"},
+        {"max-time", 0, 0, G_OPTION_ARG_STRING, &typed->max_time,
+         "Give up on the precision after this long, for each result", "SECONDS"},
+        {"timeout", 0, 0, G_OPTION_ARG_STRING, &typed->timeout, "Fail a call that takes longer (5)",
+         "SECONDS"},
         {"seed", 0, 0, G_OPTION_ARG_STRING, &typed->seed, "Seed of the generated inputs (1)", "N"},
         {"cpu", 0, 0, G_OPTION_ARG_STRING, &typed->cpu, "Measure on this CPU only", "N"},
         {"counter", 0, 0, G_OPTION_ARG_STRING, &typed->counter, "auto, pmu or calibrated", "KIND"},
-        {"events", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->events, "Count these too; see latput list --events", "NAME,..."},
-        {"label", 0, 0, G_OPTION_ARG_STRING, &options->label, "Name this run's column in reports", "TEXT"},
-        {"emit", 0, 0, G_OPTION_ARG_FILENAME, &options->emit, "Write a static program that measures and prints JSON", "PROGRAM"},
+        {"events", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->events,
+         "Count these too; see latput list --events", "NAME,..."},
+        {"label", 0, 0, G_OPTION_ARG_STRING, &options->label, "Name this run's column in reports",
+         "TEXT"},
+        {"emit", 0, 0, G_OPTION_ARG_FILENAME, &options->emit,
+         "Write a static program that measures and prints JSON", "PROGRAM"},
         {"cc", 0, 0, G_OPTION_ARG_FILENAME, &tools->cc, "The C compiler ($CC, or cc)", "COMMAND"},
-        {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->cflags, "Its flags, after -O2", "FLAGS"},
-        {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->include_folders, "Search for headers here", "DIR"},
-        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->defines, "Define a macro", "NAME[=VALUE]"},
-        {"library-dir", 'L', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->library_folders, "Search for libraries here", "DIR"},
-        {"library", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->libraries, "Link with a library", "NAME"},
+        {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->cflags, "Its flags, after -O2",
+         "FLAGS"},
+        {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->include_folders,
+         "Search for headers here", "DIR"},
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->defines, "Define a macro",
+         "NAME[=VALUE]"},
+        {"library-dir", 'L', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->library_folders,
+         "Search for libraries here", "DIR"},
+        {"library", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->libraries, "Link with a library",
+         "NAME"},
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, entries, NULL);
@@ -86,13 +97,16 @@ static gboolean parse_seconds(const char *option, const char *text, double *seco
            bad_input(error, "%s takes a positive number of seconds, not '%s'", option, text);
 }
 
-static gboolean parse_whole(const char *option, const char *text, gint64 most, gint64 *number, GError **error)
+static gboolean parse_whole(const char *option, const char *text, gint64 most, gint64 *number,
+                            GError **error)
 {
     return !text || g_ascii_string_to_signed(text, 10, 0, most, number, NULL) ||
-           bad_input(error, "%s takes a whole number from 0 to %" G_GINT64_FORMAT ", not '%s'", option, most, text);
+           bad_input(error, "%s takes a whole number from 0 to %" G_GINT64_FORMAT ", not '%s'",
+                     option, most, text);
 }
 
-gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, int *cpu, int *counter, GError **error)
+gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, int *cpu,
+                               int *counter, GError **error)
 {
     static const char *const counters[] = {"auto", "pmu", "calibrated"};
     gint64 number = LATPUT_ANY_CPU;
@@ -102,7 +116,8 @@ gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, i
     *cpu = (int)number;
     if (counter_text) {
         *counter = 0;
-        while (*counter < (int)G_N_ELEMENTS(counters) && g_ascii_strcasecmp(counter_text, counters[*counter]) != 0)
+        while (*counter < (int)G_N_ELEMENTS(counters) &&
+               g_ascii_strcasecmp(counter_text, counters[*counter]) != 0)
             ++*counter;
         if (*counter == G_N_ELEMENTS(counters))
             return bad_input(error, "--counter is auto, pmu or calibrated, not '%s'", counter_text);
@@ -117,12 +132,14 @@ gboolean measuring_check_cpu(int cpu, GError **error)
     cpu_set_t allowed;
 
     return cpu == LATPUT_ANY_CPU || sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
-           latput_place_choose(&place, cpu, &allowed, "/sys", &cause) || bad_input(error, "--cpu: %s", cause.text);
+           latput_place_choose(&place, cpu, &allowed, "/sys", &cause) ||
+           bad_input(error, "--cpu: %s", cause.text);
 }
 
 static gboolean interpret(const struct typed *typed, SessionOptions *options, GError **error)
 {
-    if (typed->precision && !text_to_fraction("--precision", typed->precision, &options->precision, error))
+    if (typed->precision &&
+        !text_to_fraction("--precision", typed->precision, &options->precision, error))
         return FALSE;
     if (!(options->precision > 0 && options->precision < 1))
         return bad_input(error, "--precision must lie between 0%% and 100%%");
@@ -131,12 +148,15 @@ static gboolean interpret(const struct typed *typed, SessionOptions *options, GE
     return parse_seconds("--max-time", typed->max_time, &options->max_seconds, error) &&
            parse_seconds("--timeout", typed->timeout, &options->timeout_seconds, error) &&
            parse_whole("--seed", typed->seed, G_MAXINT64, &options->seed, error) &&
-           measuring_parse_place(typed->cpu, typed->counter, &options->cpu, &options->counter, error) &&
+           measuring_parse_place(typed->cpu, typed->counter, &options->cpu, &options->counter,
+                                 error) &&
            /* An emitted program checks these on the machine that it runs on. */
-           (options->emit || (measuring_check_cpu(options->cpu, error) && events_check(options->events, error)));
+           (options->emit ||
+            (measuring_check_cpu(options->cpu, error) && events_check(options->events, error)));
 }
 
-gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv, GError **error)
+gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
+                         GError **error)
 {
     SessionOptions *options = &measuring->options;
     struct typed typed = {0};
@@ -148,9 +168,11 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     output_add_options(&measuring->output, context);
     add_options(context, options, &typed);
     detach_values(argc, argv);
-    gboolean parsed = g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
+    gboolean parsed =
+        g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
 
-    char *texts[] = {typed.precision, typed.max_time, typed.timeout, typed.seed, typed.cpu, typed.counter};
+    char *texts[] = {typed.precision, typed.max_time, typed.timeout,
+                     typed.seed,      typed.cpu,      typed.counter};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(typed.events);
@@ -162,7 +184,8 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
 /* Says what failed where the results themselves go out of sight. */
 static gboolean report_errors(const Measuring *measuring, json_t *results)
 {
-    gboolean in_sight = !measuring->output.path && !measuring->output.format && isatty(STDOUT_FILENO);
+    gboolean in_sight =
+        !measuring->output.path && !measuring->output.format && isatty(STDOUT_FILENO);
     gboolean any_measured = FALSE;
     size_t index;
     json_t *result;
@@ -173,7 +196,8 @@ static gboolean report_errors(const Measuring *measuring, json_t *results)
         any_measured |= json_is_object(json_object_get(result, "latency")) ||
                         json_is_object(json_object_get(result, "reciprocal-throughput"));
         if (message && !in_sight)
-            fprintf(stderr, "latput: %s%s%s: %s\n", json_string_value(json_object_get(result, "name")),
+            fprintf(stderr, "latput: %s%s%s: %s\n",
+                    json_string_value(json_object_get(result, "name")),
                     variant && *variant ? " " : "", variant ? variant : "", message);
     }
     return any_measured;

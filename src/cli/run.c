@@ -7,27 +7,28 @@
 
 #define DEFAULT_TOLERANCE_ULPS 4
 
-#define VALUES_HELP                                                                                \
-    "A WORKLOAD is a shipped name (see latput list), a FUNCTION-inputs file or a C prototype.\n"   \
-    "CODE is a .c, .S, .s, .asm, .o, .a or .so file.\n\n"                                          \
-    "--arg values:\n"                                                                              \
-    "  a C constant, uniform(a,b), loguniform(a,b), choice(a,b,...), bits, file(PATH), out,\n"     \
-    "  buffer(BYTES) or string(LENGTH), which take align=, offset=, type=, fill=, pad= and\n"      \
+#define VALUES_HELP                                                                              \
+    "A WORKLOAD is a shipped name (see latput list), a FUNCTION-inputs file or a C prototype.\n" \
+    "CODE is a .c, .S, .s, .asm, .o, .a or .so file.\n\n"                                        \
+    "--arg values:\n"                                                                            \
+    "  a C constant, uniform(a,b), loguniform(a,b), choice(a,b,...), bits, file(PATH), out,\n"   \
+    "  buffer(BYTES) or string(LENGTH), which take align=, offset=, type=, fill=, pad= and\n"    \
     "  role=in|out|inout.\n\n"
 
-static const char run_help[] = VALUES_HELP
-    "Examples:\n"
-    "  latput run expf sin\n"
-    "  latput run benchtests/powf-inputs\n"
-    "  latput run expf my_expf.S -f my_expf\n"
-    "  latput run 'double my_exp(double x)' my_exp.S --arg 'x=uniform(-10,10)'\n"
-    "  latput run 'uint32_t crc(const void *p, size_t n)' crc.c --arg 'p=buffer(n)' --sweep n=1..4096\n";
+static const char run_help[] =
+    VALUES_HELP "Examples:\n"
+                "  latput run expf sin\n"
+                "  latput run benchtests/powf-inputs\n"
+                "  latput run expf my_expf.S -f my_expf\n"
+                "  latput run 'double my_exp(double x)' my_exp.S --arg 'x=uniform(-10,10)'\n"
+                "  latput run 'uint32_t crc(const void *p, size_t n)' crc.c --arg 'p=buffer(n)' "
+                "--sweep n=1..4096\n";
 
-static const char compare_help[] = VALUES_HELP
-    "Examples:\n"
-    "  latput compare expf my_expf.S -f expf -f my_expf\n"
-    "  latput compare expf -f old.S:my_expf -f new.S:my_expf --precision 0.2%\n"
-    "  latput compare memcpy my.S -f memcpy -f my_memcpy --sweep n=1..64K\n";
+static const char compare_help[] =
+    VALUES_HELP "Examples:\n"
+                "  latput compare expf my_expf.S -f expf -f my_expf\n"
+                "  latput compare expf -f old.S:my_expf -f new.S:my_expf --precision 0.2%\n"
+                "  latput compare memcpy my.S -f memcpy -f my_memcpy --sweep n=1..64K\n";
 
 typedef struct {
     FunctionRequest request;
@@ -38,8 +39,8 @@ static void options_clear(Options *options)
 {
     FunctionRequest *request = &options->request;
     CaseOptions *cases = &request->cases;
-    char **lists[] = {request->workloads, request->files, request->functions, cases->assignments,
-                      cases->sweeps,      cases->variants, cases->chained,    cases->includes};
+    char **lists[] = {request->workloads, request->files,  request->functions, cases->assignments,
+                      cases->sweeps,      cases->variants, cases->chained,     cases->includes};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
@@ -54,18 +55,29 @@ static void add_options(GOptionContext *context, Options *options)
 {
     CaseOptions *cases = &options->request.cases;
     const GOptionEntry entries[] = {
-        {"function", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->request.functions, "The code to time", "[FILE:]SYMBOL"},
-        {"arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cases->assignments, "An argument's values", "NAME=VALUE"},
-        {"sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cases->sweeps, "One result for each value: LOW..HIGH[:STEP|/POINTS] or a,b,c", "NAME=VALUES"},
-        {"variant", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cases->variants, "Only these variants; '*' for all", "GLOB"},
-        {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cases->includes, "A header for the prototype's types", "HEADER"},
+        {"function", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->request.functions,
+         "The code to time", "[FILE:]SYMBOL"},
+        {"arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cases->assignments, "An argument's values",
+         "NAME=VALUE"},
+        {"sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cases->sweeps,
+         "One result for each value: LOW..HIGH[:STEP|/POINTS] or a,b,c", "NAME=VALUES"},
+        {"variant", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cases->variants,
+         "Only these variants; '*' for all", "GLOB"},
+        {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cases->includes,
+         "A header for the prototype's types", "HEADER"},
         {"init", 0, 0, G_OPTION_ARG_FILENAME, &cases->init, "Run first, untimed", "'C STATEMENTS'"},
-        {"reset", 0, 0, G_OPTION_ARG_FILENAME, &cases->reset, "Run between samples, untimed", "'C STATEMENTS'"},
-        {"cold", 0, 0, G_OPTION_ARG_NONE, &cases->cold, "Evict buffers from all caches before each use", NULL},
-        {"per", 0, 0, G_OPTION_ARG_STRING, &cases->per, "Also give cycles over this many bytes or elements", "EXPR"},
-        {"chain", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cases->chained, "Latency from this argument alone", "ARG"},
-        {"tolerance", 0, 0, G_OPTION_ARG_STRING, &options->tolerance, "compare: the error allowed in floating-point results (4)", "ULPS"},
-        {"sign-only", 0, 0, G_OPTION_ARG_NONE, &cases->only_sign_counts, "compare: only the result's sign must agree, as for memcmp", NULL},
+        {"reset", 0, 0, G_OPTION_ARG_FILENAME, &cases->reset, "Run between samples, untimed",
+         "'C STATEMENTS'"},
+        {"cold", 0, 0, G_OPTION_ARG_NONE, &cases->cold,
+         "Evict buffers from all caches before each use", NULL},
+        {"per", 0, 0, G_OPTION_ARG_STRING, &cases->per,
+         "Also give cycles over this many bytes or elements", "EXPR"},
+        {"chain", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cases->chained,
+         "Latency from this argument alone", "ARG"},
+        {"tolerance", 0, 0, G_OPTION_ARG_STRING, &options->tolerance,
+         "compare: the error allowed in floating-point results (4)", "ULPS"},
+        {"sign-only", 0, 0, G_OPTION_ARG_NONE, &cases->only_sign_counts,
+         "compare: only the result's sign must agree, as for memcmp", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, entries, NULL);
@@ -82,25 +94,32 @@ static gboolean take_operands(FunctionRequest *request, char **operands, GError 
     request->workloads = g_strv_builder_end(workloads);
     request->files = g_strv_builder_end(files);
     if (!request->workloads[0])
-        return bad_input(error, "name a workload: a shipped one such as expf, an inputs file, or a "
-                                "prototype such as 'double f(double x)'; see %s --help", g_get_prgname());
+        return bad_input(error,
+                         "name a workload: a shipped one such as expf, an inputs file, or a "
+                         "prototype such as 'double f(double x)'; see %s --help",
+                         g_get_prgname());
     if (request->as_rivals && functions < 2)
         return bad_input(error, "compare needs at least two functions, as in -f baseline -f other");
-    return functions <= MAX_FUNCTIONS || bad_input(error, "more functions than the limit of %d", MAX_FUNCTIONS);
+    return functions <= MAX_FUNCTIONS ||
+           bad_input(error, "more functions than the limit of %d", MAX_FUNCTIONS);
 }
 
 static enum status measure(int argc, char **argv, gboolean as_rivals, GError **error)
 {
-    g_autoptr(GOptionContext) context = g_option_context_new(as_rivals ? "WORKLOAD [CODE...] -f BASELINE -f OTHER..." : "WORKLOAD... [CODE...]");
+    g_autoptr(GOptionContext) context = g_option_context_new(
+        as_rivals ? "WORKLOAD [CODE...] -f BASELINE -f OTHER..." : "WORKLOAD... [CODE...]");
     g_auto(Options) options = {.request.as_rivals = as_rivals};
     g_auto(Measuring) measuring = {.options.tolerance_ulps = DEFAULT_TOLERANCE_ULPS};
     double *tolerance = &measuring.options.tolerance_ulps;
 
-    g_option_context_set_summary(context, as_rivals ? "Checks implementations against the first, then times them side by side."
-                                                    : "Latency and reciprocal throughput of functions, in core cycles per call.");
+    g_option_context_set_summary(
+        context, as_rivals
+                     ? "Checks implementations against the first, then times them side by side."
+                     : "Latency and reciprocal throughput of functions, in core cycles per call.");
     g_option_context_set_description(context, as_rivals ? compare_help : run_help);
     add_options(context, &options);
-    if (!measuring_start(&measuring, context, &argc, &argv, error) || !take_operands(&options.request, argv + 1, error))
+    if (!measuring_start(&measuring, context, &argc, &argv, error) ||
+        !take_operands(&options.request, argv + 1, error))
         return STATUS_BAD_INPUT;
     if (options.tolerance && !(text_to_number(options.tolerance, tolerance) && *tolerance >= 0)) {
         bad_input(error, "--tolerance takes a number of ULPs, not '%s'", options.tolerance);

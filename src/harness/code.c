@@ -39,8 +39,11 @@ void target_free(gpointer any)
 
 static enum kind kind_of(const char *path)
 {
-    static const char *const patterns[] = {[C_SOURCE] = "\\.c$", [ASSEMBLY] = "\\.[Ss]$", [NASM] = "\\.n?asm$",
-                                           [OBJECT] = "\\.[oa]$", [SHARED] = "\\.so(\\.\\d+)*$"};
+    static const char *const patterns[] = {[C_SOURCE] = "\\.c$",
+                                           [ASSEMBLY] = "\\.[Ss]$",
+                                           [NASM] = "\\.n?asm$",
+                                           [OBJECT] = "\\.[oa]$",
+                                           [SHARED] = "\\.so(\\.\\d+)*$"};
     for (enum kind kind = C_SOURCE; kind <= SHARED; kind++)
         if (g_regex_match_simple(patterns[kind], path, G_REGEX_RAW, 0))
             return kind;
@@ -87,9 +90,11 @@ static gboolean add_file(Code *code, const char *path, GError **error)
     if (!code_is_file_name(path))
         return bad_input(error, "%s: code must be a .c, .S, .s, .asm, .o, .a or .so file", path);
     struct file *file = g_new(struct file, 1);
-    *file = (struct file){g_strdup(path), .kind = kind_of(path),
-                          .defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    file->object = file->kind < OBJECT ? toolchain_path(code->tools, ".o") : g_canonicalize_filename(path, NULL);
+    *file =
+        (struct file){g_strdup(path), .kind = kind_of(path),
+                      .defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    file->object = file->kind < OBJECT ? toolchain_path(code->tools, ".o")
+                                       : g_canonicalize_filename(path, NULL);
     g_ptr_array_add(code->files, file);
     return TRUE;
 }
@@ -102,7 +107,8 @@ static const char *symbol_of(const char *name)
 /* The file that NAME gives before its symbol, if any. */
 static struct file *file_of(const Code *code, const char *name)
 {
-    g_autofree char *path = symbol_of(name) == name ? NULL : g_strndup(name, symbol_of(name) - name - 1);
+    g_autofree char *path =
+        symbol_of(name) == name ? NULL : g_strndup(name, symbol_of(name) - name - 1);
     return path ? find_file(code, path) : NULL;
 }
 
@@ -169,7 +175,8 @@ gboolean code_check(Code *code, GError **error)
     for (guint i = 0; i < code->files->len; i++) {
         const Step *step = g_steal_pointer(&file_at(code, i)->compile);
         if (step && !step->succeeded)
-            return bad_input(error, "%s does not compile:\n%.4000s", file_at(code, i)->path, step->output);
+            return bad_input(error, "%s does not compile:\n%.4000s", file_at(code, i)->path,
+                             step->output);
         if (step && *step->output)
             fprintf(stderr, "%s\n", step->output);
     }
@@ -221,7 +228,8 @@ static gboolean list_symbols(const Code *code, struct file *file, GError **error
 static struct file *first_definer(const Code *code, const char *symbol)
 {
     for (guint i = 0; i < code->files->len; i++)
-        if (!file_at(code, i)->only_loaded && g_hash_table_contains(file_at(code, i)->defined, symbol))
+        if (!file_at(code, i)->only_loaded &&
+            g_hash_table_contains(file_at(code, i)->defined, symbol))
             return file_at(code, i);
     return NULL;
 }
@@ -244,8 +252,9 @@ static void choose_names(Code *code, guint index, char **names)
 
     g_hash_table_iter_init(&symbols, file->defined);
     while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, NULL)) {
-        gboolean clashes = first_definer(code, symbol) != file || is_in_libc(symbol) ||
-                           (is_qualified(code, file, symbol) && g_strv_contains((const char **)names, symbol));
+        gboolean clashes =
+            first_definer(code, symbol) != file || is_in_libc(symbol) ||
+            (is_qualified(code, file, symbol) && g_strv_contains((const char **)names, symbol));
         if (clashes && file->kind == SHARED)
             file->only_loaded = TRUE;
         else if (clashes)
@@ -265,8 +274,9 @@ static GString *list_renames(const Code *code, const struct file *file)
         g_hash_table_iter_init(&symbols, owner->defined);
         while (g_hash_table_iter_next(&symbols, (gpointer *)&old_name, (gpointer *)&new_name))
             if (!g_str_equal(old_name, new_name) &&
-                (owner == file || (!g_hash_table_contains(file->defined, old_name) &&
-                                   first_definer(code, old_name) == owner && !is_qualified(code, owner, old_name))))
+                (owner == file ||
+                 (!g_hash_table_contains(file->defined, old_name) &&
+                  first_definer(code, old_name) == owner && !is_qualified(code, owner, old_name))))
                 g_string_append_printf(renames, "%s %s\n", old_name, new_name);
     }
     return renames;
@@ -276,13 +286,15 @@ static gboolean rewrite(Code *code, struct file *file, GError **error)
 {
     g_autoptr(GString) renames = list_renames(code, file);
     g_autofree char *list = toolchain_path(code->tools, ".names");
-    g_autofree char *copy = toolchain_path(code->tools, g_str_has_suffix(file->object, ".a") ? ".a" : ".o");
+    g_autofree char *copy =
+        toolchain_path(code->tools, g_str_has_suffix(file->object, ".a") ? ".a" : ".o");
     g_autoptr(Step) step = toolchain_binutil(code->tools, "objcopy", error);
 
     if (!step || !toolchain_write(list, renames->str, renames->len, error))
         return FALSE;
     /* Every file's code starts a page, so that none is favoured by where it happens to land. */
-    step_add(step, "--redefine-syms", list, "--set-section-alignment", ".text=4096", file->object, copy, NULL);
+    step_add(step, "--redefine-syms", list, "--set-section-alignment", ".text=4096", file->object,
+             copy, NULL);
     if (!run_on(code, step, file, error))
         return FALSE;
     g_free(file->object);
@@ -303,7 +315,8 @@ gboolean code_separate(Code *code, char **names, GError **error)
     return TRUE;
 }
 
-static gboolean find_home(const Code *code, const char *name, const struct file **home, GError **error)
+static gboolean find_home(const Code *code, const char *name, const struct file **home,
+                          GError **error)
 {
     const char *symbol = symbol_of(name);
 
@@ -318,8 +331,8 @@ static gboolean find_home(const Code *code, const char *name, const struct file 
         if (!g_hash_table_contains(file->defined, symbol) || is_qualified(code, file, symbol))
             continue;
         if (*home)
-            return bad_input(error, "both %s and %s define '%s'; choose with -f FILE:%s", (*home)->path,
-                             file->path, symbol, symbol);
+            return bad_input(error, "both %s and %s define '%s'; choose with -f FILE:%s",
+                             (*home)->path, file->path, symbol, symbol);
         *home = file;
     }
     return TRUE;
@@ -372,7 +385,8 @@ gboolean code_link_into(Code *code, Worker *worker, GError **error)
             return FALSE;
         json_object_set_new_nocheck(worker->files, file->alias, quote_json_string(file->path));
         g_autofree char *folder = g_path_get_dirname(file->object);
-        g_autofree char *search = g_strconcat("-Wl,--disable-new-dtags,-rpath,$ORIGIN", strchr(folder, ',') ? NULL : ":", folder, NULL);
+        g_autofree char *search = g_strconcat("-Wl,--disable-new-dtags,-rpath,$ORIGIN",
+                                              strchr(folder, ',') ? NULL : ":", folder, NULL);
         worker_link_with(worker, search);
     }
     return TRUE;

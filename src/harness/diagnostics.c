@@ -26,13 +26,15 @@ static char *place_of(const GMatchInfo *match, const char *folder)
 
     if (g_str_equal(file, OURS) || g_str_has_prefix(file, folder))
         return NULL;
-    return g_ascii_strtoll(line, NULL, 10) >= NO_LINE ? g_strdup(file) : g_strconcat(file, ":", line, NULL);
+    return g_ascii_strtoll(line, NULL, 10) >= NO_LINE ? g_strdup(file)
+                                                      : g_strconcat(file, ":", line, NULL);
 }
 
 char *diagnostics_summarize(const char *output, const char *folder)
 {
-    g_autoptr(GRegex) shape = g_regex_new("^(\\S.*?):(\\d+):(?:\\d+:)? (?:fatal )?(error|note): (.*)$",
-                                          G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) shape =
+        g_regex_new("^(\\S.*?):(\\d+):(?:\\d+:)? (?:fatal )?(error|note): (.*)$",
+                    G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *unplaced = NULL, *last_place = NULL;
     GString *summary = g_string_new(NULL);
@@ -40,8 +42,8 @@ char *diagnostics_summarize(const char *output, const char *folder)
 
     /* An error inside one of our macros belongs to the line that a note says used it. Once the
      * user's line has an error, those in our text only follow from it. */
-    for (g_regex_match(shape, output, 0, &match); g_match_info_matches(match) && errors < MOST_ERRORS;
-         g_match_info_next(match, NULL)) {
+    for (g_regex_match(shape, output, 0, &match);
+         g_match_info_matches(match) && errors < MOST_ERRORS; g_match_info_next(match, NULL)) {
         g_autofree char *kind = g_match_info_fetch(match, 3), *place = place_of(match, folder);
         if (g_ascii_tolower(*kind) == 'e' && (place || (!unplaced && errors == 0))) {
             g_free(unplaced);

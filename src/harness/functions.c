@@ -45,7 +45,8 @@ static gboolean has_buffers(const GPtrArray *cases)
     return FALSE;
 }
 
-static struct build *open_build(const FunctionRequest *request, const char *operand, const GPtrArray *assignments)
+static struct build *open_build(const FunctionRequest *request, const char *operand,
+                                const GPtrArray *assignments)
 {
     struct build *build = g_new0(struct build, 1);
     GError *error = NULL;
@@ -53,18 +54,24 @@ static struct build *open_build(const FunctionRequest *request, const char *oper
 
     build->worker = worker_new(workload ? workload->prototype->name : operand);
     if (workload)
-        build->harness = (Harness){
-            workload, &request->cases, cases_new(workload, assignments, &request->cases, &error),
-            g_ptr_array_new_with_free_func(target_free), request->as_rivals,
-            workload->header_may_declare && workload->includes->len + workload->sources->len > 0,
-            request->batched || request->cases.sweeps ? MAX_FUNCTIONS : 1};
-    if (!error && request->cases.cold && build->harness.cases->len > 0 && !has_buffers(build->harness.cases))
-        bad_input(&error, "--cold evicts buffers and strings, and %s has none", build->worker->name);
+        build->harness = (Harness){workload,
+                                   &request->cases,
+                                   cases_new(workload, assignments, &request->cases, &error),
+                                   g_ptr_array_new_with_free_func(target_free),
+                                   request->as_rivals,
+                                   workload->header_may_declare &&
+                                       workload->includes->len + workload->sources->len > 0,
+                                   request->batched || request->cases.sweeps ? MAX_FUNCTIONS : 1};
+    if (!error && request->cases.cold && build->harness.cases->len > 0 &&
+        !has_buffers(build->harness.cases))
+        bad_input(&error, "--cold evicts buffers and strings, and %s has none",
+                  build->worker->name);
     build->worker->error = error;
     return build;
 }
 
-static gboolean check_assignment(const struct builder *builder, const GPtrArray *assignments, const Spec *spec, GError **error)
+static gboolean check_assignment(const struct builder *builder, const GPtrArray *assignments,
+                                 const Spec *spec, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     const Prototype *prototype = NULL;
@@ -76,7 +83,8 @@ static gboolean check_assignment(const struct builder *builder, const GPtrArray 
         prototype = workload->prototype;
     }
     for (guint i = 0; prototype && i < prototype->parameters->len; i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", prototype_parameter(prototype, i)->name);
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               prototype_parameter(prototype, i)->name);
     return origin_error(spec->origin, error, "no parameter '%s'; %s has %s", spec->name,
                         prototype ? prototype->name : "", names->len ? names->str : "none");
 }
@@ -92,10 +100,12 @@ static gboolean check_variants(struct builder *builder, GError **error)
             continue;
         g_string_printf(names, "%s has", build->worker->name);
         for (guint j = 0; j < build->workload->variants->len; j++)
-            g_string_append_printf(names, "%s '%s'", j ? "," : "", ((Variant *)build->workload->variants->pdata[j])->name);
+            g_string_append_printf(names, "%s '%s'", j ? "," : "",
+                                   ((Variant *)build->workload->variants->pdata[j])->name);
         g_ptr_array_remove_index(builder->builds, i);
     }
-    return builder->builds->len > 0 || bad_input(error, "no variant matches --variant; %.600s", names->str);
+    return builder->builds->len > 0 ||
+           bad_input(error, "no variant matches --variant; %.600s", names->str);
 }
 
 static gboolean open_builds(struct builder *builder, GError **error)
@@ -115,7 +125,8 @@ static gboolean open_builds(struct builder *builder, GError **error)
 /* Wide vectors travel in registers only between functions that are compiled for them. */
 static char **vector_flags(const struct builder *builder)
 {
-    g_autofree char *name = g_strdup_printf("arch/%s/vector-flags.txt", toolchain_architecture(session_toolchain(builder->session)));
+    g_autofree char *name = g_strdup_printf(
+        "arch/%s/vector-flags.txt", toolchain_architecture(session_toolchain(builder->session)));
     g_auto(GStrv) rules = g_strsplit(asset_text(name), "\n", -1);
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     g_autoptr(GString) types = g_string_new(NULL);
@@ -123,8 +134,11 @@ static char **vector_flags(const struct builder *builder)
     for (guint i = 0; i < builder->builds->len; i++) {
         const Workload *workload = build_at(builder, i)->workload;
         for (guint j = 0; workload && j < workload->prototype->parameters->len; j++)
-            g_string_append_printf(types, "%s;", prototype_parameter(workload->prototype, j)->declaration);
-        g_string_append_printf(types, "%s;", workload && workload->prototype->result ? workload->prototype->result : "");
+            g_string_append_printf(types, "%s;",
+                                   prototype_parameter(workload->prototype, j)->declaration);
+        g_string_append_printf(types, "%s;",
+                               workload && workload->prototype->result ? workload->prototype->result
+                                                                       : "");
     }
     for (char **rule = rules; *rule; rule++) {
         g_auto(GStrv) words = g_strsplit_set(*rule, "\t ", -1);
@@ -172,7 +186,8 @@ static void add_step(const struct builder *builder, struct build *build, GPtrArr
     source_write(source, &build->harness, toolchain_architecture(tools));
     g_free(build->object);
     build->object = toolchain_path(tools, ".o");
-    build->step = session_compile_step(builder->session, source, build->object, &build->worker->error);
+    build->step =
+        session_compile_step(builder->session, source, build->object, &build->worker->error);
     if (!build->step)
         return;
     step_add_all(build->step, "", builder->vector_flags);
@@ -185,11 +200,13 @@ static void add_step(const struct builder *builder, struct build *build, GPtrArr
 static void judge_step(const struct builder *builder, struct build *build, GPtrArray *retries)
 {
     const Step *step = g_steal_pointer(&build->step);
-    g_autofree char *pattern = g_strdup_printf("'%s' undeclared|undeclared identifier '%s'", build->worker->name, build->worker->name);
+    g_autofree char *pattern = g_strdup_printf("'%s' undeclared|undeclared identifier '%s'",
+                                               build->worker->name, build->worker->name);
 
     if (!step || step->succeeded)
         return;
-    if (build->harness.header_declares && g_regex_match_simple(pattern, step->output, G_REGEX_RAW, 0)) {
+    if (build->harness.header_declares &&
+        g_regex_match_simple(pattern, step->output, G_REGEX_RAW, 0)) {
         build->harness.header_declares = FALSE;
         add_step(builder, build, retries);
     } else {
@@ -235,7 +252,8 @@ static gboolean compile(struct builder *builder, GError **error)
 gboolean functions_add(Session *session, const FunctionRequest *request, GError **error)
 {
     g_autoptr(GPtrArray) builds = g_ptr_array_new_with_free_func(build_free);
-    g_autoptr(Code) code = code_new(session_toolchain(session), request->files, request->functions, error);
+    g_autoptr(Code) code =
+        code_new(session_toolchain(session), request->files, request->functions, error);
     struct builder builder = {session, request, builds, code, NULL};
 
     if (!code || !open_builds(&builder, error))

@@ -15,7 +15,8 @@ static json_t *parameter_value(const Spec *spec)
     }
     if (!text_to_number(spec->text, &number))
         return quote_json_string(spec->text);
-    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number) : json_real(number);
+    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
+                                                          : json_real(number);
 }
 
 /* Tells `diff` whether two files timed the same listed values. */
@@ -41,13 +42,25 @@ static void add_digest(json_t *head, const Case *one)
     json_object_set_new(head, "inputs-digest", json_stringn(g_checksum_get_string(digest), 16));
 }
 
+/* A name such as "typical" would mislead once options have replaced all that it stands for. */
+static const char *variant_name(const Case *one)
+{
+    const GPtrArray *own = one->variant->specs;
+    gboolean stands = one->uses_rows || (own->len == 0 && one->variant->rows->len == 0);
+
+    for (guint i = 0; i < own->len; i++)
+        stands |= g_ptr_array_find(one->specs, own->pdata[i], NULL);
+    return stands || one->has_siblings ? one->variant->name : "";
+}
+
 json_t *head_of(const Harness *harness, const Case *one, const Target *target)
 {
     const Workload *workload = harness->workload;
     json_t *parameters = json_object(), *defaults = json_array();
-    json_t *head = json_pack("{s:o, s:o, s:o, s:s, s:o, s:s*}", "name", quote_json_string(target->name), "variant",
-                             quote_json_string(one->variant->name), "parameters", parameters, "kind", "function",
-                             "workload", quote_json_string(workload->name), "group", workload->group);
+    json_t *head = json_pack(
+        "{s:o, s:o, s:o, s:s, s:o, s:s*}", "name", quote_json_string(target->name), "variant",
+        quote_json_string(variant_name(one)), "parameters", parameters, "kind", "function",
+        "workload", quote_json_string(workload->name), "group", workload->group);
 
     for (guint i = 0; i < one->swept->len; i++) {
         const Spec *spec = one->swept->pdata[i];

@@ -16,7 +16,8 @@ static void figure_clear(gpointer any)
 LoopJob *loop_job_new(json_t *head)
 {
     LoopJob *job = g_new(LoopJob, 1);
-    *job = (LoopJob){head, g_string_new(NULL), g_array_new(FALSE, TRUE, sizeof(struct loop_figure)), FALSE};
+    *job = (LoopJob){head, g_string_new(NULL), g_array_new(FALSE, TRUE, sizeof(struct loop_figure)),
+                     FALSE};
     g_array_set_clear_func(job->figures, figure_clear);
     return job;
 }
@@ -41,15 +42,16 @@ static void append_use(struct texts *texts, const struct loop_use *use)
         g_string_append_printf(texts->assembly, "\n.globl %s", use->symbol);
         g_string_append_printf(texts->declarations, "void %s(size_t, void *);\n", use->symbol);
     }
-    g_string_append_printf(texts->figures, ", {%s, %u}", use->symbol ? use->symbol : "0", use->instances);
+    g_string_append_printf(texts->figures, ", {%s, %u}", use->symbol ? use->symbol : "0",
+                           use->instances);
 }
 
 static void append_job(struct texts *texts, const LoopJob *job)
 {
     g_string_append(texts->jobs, "{.head = ");
     quote_json_members(texts->jobs, job->head);
-    g_string_append_printf(texts->jobs, ", .figures = latput_figures + %u, %u, %d},\n", texts->figure_count,
-                           job->figures->len, job->may_be_unsupported);
+    g_string_append_printf(texts->jobs, ", .figures = latput_figures + %u, %u, %d},\n",
+                           texts->figure_count, job->figures->len, job->may_be_unsupported);
     for (guint i = 0; i < job->figures->len; i++, texts->figure_count++) {
         const struct loop_figure *figure = &g_array_index(job->figures, struct loop_figure, i);
         g_string_append_printf(texts->figures, "{%d, ", figure->role);
@@ -73,11 +75,12 @@ static void write_texts(GString *assembly, GString *source, GPtrArray *jobs)
     for (guint i = 0; i < jobs->len; i++)
         append_job(&texts, jobs->pdata[i]);
     g_string_append_c(assembly, '\n');
-    g_string_append_printf(source,
-                           "static const struct latput_assembly_figure latput_figures[] = {%s{0}};\n"
-                           "static const struct latput_job latput_jobs[] = {%s};\n"
-                           "LATPUT_SUITE(%u, %d);\n",
-                           figures->str, table->str, jobs->len, BATCH);
+    g_string_append_printf(
+        source,
+        "static const struct latput_assembly_figure latput_figures[] = {%s{0}};\n"
+        "static const struct latput_job latput_jobs[] = {%s};\n"
+        "LATPUT_SUITE(%u, %d);\n",
+        figures->str, table->str, jobs->len, BATCH);
 }
 
 gboolean loops_add(Session *session, const char *prelude, GPtrArray *jobs, GError **error)

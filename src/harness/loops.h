@@ -6,7 +6,8 @@
 
 /* A loop is a function `void f(size_t iterations, void *scratch)` that keeps the ABI. Its time for
  * zero iterations, in which it must do all else, is taken out. SCRATCH is the middle of a page-
- * aligned buffer of LATPUT_SCRATCH_BYTES, already touched, whose contents other loops may change. */
+ * aligned buffer of LATPUT_SCRATCH_BYTES, already touched, whose contents other loops may change.
+ */
 struct loop_use {
     char *symbol;
     guint instances; /* in one iteration */

@@ -22,7 +22,8 @@ void progress_show(Progress *progress, guint done, const char *label)
     double share = (double)progress->done / progress->total;
     double seconds_left = (double)(now_us - progress->start_us) / 1e6 * (1 - share) / share;
     g_autofree char *bar = g_strnfill((gsize)(share * WIDTH), '#');
-    fprintf(stderr, "\r[%-*s] %3.0f%%  %.0f s left  %.24s\033[K", WIDTH, bar, 100 * share, seconds_left, label);
+    fprintf(stderr, "\r[%-*s] %3.0f%%  %.0f s left  %.24s\033[K", WIDTH, bar, 100 * share,
+            seconds_left, label);
 }
 
 void progress_clear(Progress *progress)

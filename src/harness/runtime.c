@@ -14,7 +14,8 @@ static gboolean is_compiled(const char *name, const char *architecture, gboolean
 
     return (g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".S")) &&
            (g_str_has_prefix(name, "src/") || g_str_has_prefix(name, own_folder)) &&
-           !g_str_has_suffix(name, "/library.c") && (with_libpfm || !g_str_has_suffix(name, "/pfm.c"));
+           !g_str_has_suffix(name, "/library.c") &&
+           (with_libpfm || !g_str_has_suffix(name, "/pfm.c"));
 }
 
 static Step *compile_step(const Toolchain *tools, const char *source, const char *object)
@@ -22,7 +23,8 @@ static Step *compile_step(const Toolchain *tools, const char *source, const char
     const char *folder = toolchain_folder(tools), *architecture = toolchain_architecture(tools);
     g_autofree char *own_headers = g_strconcat("arch/", architecture, NULL);
     g_autofree char *prefix = g_strconcat("-I", folder, "/", NULL);
-    g_autofree char *kernel_headers = g_strconcat("/usr/include/", architecture, "-linux-gnu", NULL);
+    g_autofree char *kernel_headers =
+        g_strconcat("/usr/include/", architecture, "-linux-gnu", NULL);
     Step *step = toolchain_compiler(tools);
 
     step_add(step, "-pipe", "-O2", "-w", "-D_GNU_SOURCE", "-c", source, "-o", object, NULL);
@@ -33,7 +35,8 @@ static Step *compile_step(const Toolchain *tools, const char *source, const char
     return step;
 }
 
-static gboolean compile_source(Toolchain *tools, gboolean with_libpfm, GStrvBuilder *objects, GError **error)
+static gboolean compile_source(Toolchain *tools, gboolean with_libpfm, GStrvBuilder *objects,
+                               GError **error)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(step_free);
 
@@ -60,7 +63,8 @@ static gboolean compile_source(Toolchain *tools, gboolean with_libpfm, GStrvBuil
     return TRUE;
 }
 
-char **runtime_link_arguments(Toolchain *tools, gboolean is_static, gboolean with_libpfm, GError **error)
+char **runtime_link_arguments(Toolchain *tools, gboolean is_static, gboolean with_libpfm,
+                              GError **error)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_autofree char *archive = NULL;

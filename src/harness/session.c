@@ -34,8 +34,9 @@ Session *session_new(const char *command, const SessionOptions *options, GError 
 {
     g_autoptr(Session) session = g_new(Session, 1);
 
-    *session = (Session){options, toolchain_new(&options->tools, error),
-                         g_ptr_array_new_with_free_func(worker_free), session_new_document(command)};
+    *session =
+        (Session){options, toolchain_new(&options->tools, error),
+                  g_ptr_array_new_with_free_func(worker_free), session_new_document(command)};
     if (!session->tools)
         return NULL;
     if (!options->emit && !toolchain_is_native(session->tools)) {
@@ -46,8 +47,9 @@ Session *session_new(const char *command, const SessionOptions *options, GError 
     if (options->label)
         json_object_set_new(session->document, "label", quote_json_string(options->label));
     json_object_set_new(session->document, "settings",
-                        json_pack("{s:f, s:f, s:f, s:I}", "precision", options->precision, "confidence",
-                                  0.95, "max-time", options->max_seconds, "seed", (json_int_t)options->seed));
+                        json_pack("{s:f, s:f, s:f, s:I}", "precision", options->precision,
+                                  "confidence", 0.95, "max-time", options->max_seconds, "seed",
+                                  (json_int_t)options->seed));
     return g_steal_pointer(&session);
 }
 
@@ -111,9 +113,10 @@ GString *session_start_source(Session *session)
     g_string_append(source, asset_text("src/worker/program.h"));
     g_string_append(source, "static const struct latput_settings latput_settings = {");
     append_head(source, session);
-    g_string_append_printf(source, ", %a, %a, %a, %a, %" G_GINT64_FORMAT "u, %d, %d, %d, (const char *const[]){",
-                           options->precision, options->max_seconds, options->timeout_seconds,
-                           options->tolerance_ulps, options->seed, options->cpu, options->counter, options->cold);
+    g_string_append_printf(
+        source, ", %a, %a, %a, %a, %" G_GINT64_FORMAT "u, %d, %d, %d, (const char *const[]){",
+        options->precision, options->max_seconds, options->timeout_seconds, options->tolerance_ulps,
+        options->seed, options->cpu, options->counter, options->cold);
     for (char **name = options->events; name && *name; name++) {
         quote_c_string(source, *name);
         g_string_append(source, ", ");
@@ -122,7 +125,8 @@ GString *session_start_source(Session *session)
     return source;
 }
 
-Step *session_compile_step(Session *session, const GString *source, const char *object, GError **error)
+Step *session_compile_step(Session *session, const GString *source, const char *object,
+                           GError **error)
 {
     g_autofree char *path = toolchain_path(session->tools, ".c");
 
@@ -139,8 +143,10 @@ Step *session_compile_step(Session *session, const GString *source, const char *
 static gboolean link_workers(Session *session, GError **error)
 {
     gboolean is_static = session->options->emit != NULL;
-    g_auto(GStrv) runtime = runtime_link_arguments(session->tools, is_static, needs_libpfm(session->options), error);
-    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(step_free), linked = g_ptr_array_new();
+    g_auto(GStrv) runtime =
+        runtime_link_arguments(session->tools, is_static, needs_libpfm(session->options), error);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(step_free),
+                         linked = g_ptr_array_new();
 
     for (guint i = 0; runtime && i < session->workers->len; i++) {
         Worker *worker = session->workers->pdata[i];
@@ -173,7 +179,8 @@ static gboolean check_workers(const Session *session, guint tolerated, GError **
         if (!strstr(messages->str, cause->message))
             g_string_append_printf(messages, "%s%s", messages->len ? "\n" : "", cause->message);
     }
-    return failed <= tolerated || (status == STATUS_FAILED ? failure : bad_input)(error, "%s", messages->str);
+    return failed <= tolerated ||
+           (status == STATUS_FAILED ? failure : bad_input)(error, "%s", messages->str);
 }
 
 static gboolean emit(Session *session, GError **error)
@@ -212,7 +219,8 @@ static void merge(Session *session, json_t *part)
 {
     json_t *machine = json_object_get(session->document, "machine");
 
-    json_array_extend(json_object_get(session->document, "results"), json_object_get(part, "results"));
+    json_array_extend(json_object_get(session->document, "results"),
+                      json_object_get(part, "results"));
     if (machine && !json_object_get(machine, "call-floor-cycles"))
         json_object_update_missing(machine, json_object_get(part, "machine"));
     json_object_update_missing(session->document, part);
@@ -224,14 +232,17 @@ static void run_worker(Session *session, Worker *worker)
 
     session->running = worker;
     json_auto_t *part = worker->error ? NULL
-                                      : worker_run(worker, session->tools, on_line, session, &status, &worker->error);
+                                      : worker_run(worker, session->tools, on_line, session,
+                                                   &status, &worker->error);
     if (part)
         merge(session, part);
     else if (!spawn_interrupt())
         json_array_append_new(json_object_get(session->document, "results"),
-                              json_pack("{s:o, s:s, s:{}, s:n, s:n, s:o, s:f}", "name", quote_json_string(worker->name),
-                                        "variant", "", "parameters", "latency", "reciprocal-throughput", "error",
-                                        quote_json_string(worker->error->message), "measuring-seconds", 0.0));
+                              json_pack("{s:o, s:s, s:{}, s:n, s:n, s:o, s:f}", "name",
+                                        quote_json_string(worker->name), "variant", "",
+                                        "parameters", "latency", "reciprocal-throughput", "error",
+                                        quote_json_string(worker->error->message),
+                                        "measuring-seconds", 0.0));
     session->status = MAX(session->status, part ? (enum status)status : status_of(worker->error));
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     double max_seconds; /* for each result */
     double timeout_seconds;
     gint64 seed;
-    int cpu; /* -1: any allowed CPU */
+    int cpu;     /* -1: any allowed CPU */
     int counter; /* enum latput_counter */
     double tolerance_ulps;
     gboolean cold;
@@ -34,7 +34,8 @@ Toolchain *session_toolchain(Session *session);
 GString *session_start_source(Session *session);
 
 /* Writes SOURCE to a file, and returns the step that makes OBJECT of it. */
-Step *session_compile_step(Session *session, const GString *source, const char *object, GError **error);
+Step *session_compile_step(Session *session, const GString *source, const char *object,
+                           GError **error);
 
 /* Takes WORKER, whose objects are made or whose error is set. */
 void session_queue(Session *session, Worker *worker);

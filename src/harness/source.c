@@ -8,7 +8,9 @@
 char *source_member(const Harness *harness, const Case *one, const Spec *spec)
 {
     char *member = g_strdup(spec->name);
-    return case_is_variable(one, harness->workload->prototype, spec) ? g_strdelimit(member, ".", '$') : member;
+    return case_is_variable(one, harness->workload->prototype, spec)
+               ? g_strdelimit(member, ".", '$')
+               : member;
 }
 
 /* The parameters, then the variables of all cases. */
@@ -28,7 +30,8 @@ static GPtrArray *members_of(const Harness *harness)
                 g_ptr_array_add(members, g_steal_pointer(&member));
         }
         /* Later points of a sweep have the same names. */
-        while (number + 1 < harness->cases->len && ((Case *)harness->cases->pdata[number + 1])->variant == one->variant)
+        while (number + 1 < harness->cases->len &&
+               ((Case *)harness->cases->pdata[number + 1])->variant == one->variant)
             number++;
     }
     return members;
@@ -93,8 +96,11 @@ static void append_parameters(GString *source, const Prototype *prototype)
     guint named = 0;
 
     g_string_append_c(source, '(');
-    for (; named < prototype->parameters->len && !prototype_parameter(prototype, named)->is_variadic; named++)
-        g_string_append_printf(source, "%s%s", named ? ", " : "", prototype_parameter(prototype, named)->declaration);
+    for (;
+         named < prototype->parameters->len && !prototype_parameter(prototype, named)->is_variadic;
+         named++)
+        g_string_append_printf(source, "%s%s", named ? ", " : "",
+                               prototype_parameter(prototype, named)->declaration);
     g_string_append(source, prototype->has_ellipsis ? ", ...)" : named ? ")" : "void)");
 }
 
@@ -102,7 +108,8 @@ static void append_arguments(GString *source, const Prototype *prototype, const 
 {
     g_string_append_c(source, '(');
     for (guint i = 0; i < prototype->parameters->len; i++)
-        g_string_append_printf(source, "%s%s%s", i ? ", " : "", prefix, prototype_parameter(prototype, i)->name);
+        g_string_append_printf(source, "%s%s%s", i ? ", " : "", prefix,
+                               prototype_parameter(prototype, i)->name);
     g_string_append_c(source, ')');
 }
 
@@ -157,8 +164,9 @@ static void write_row(GString *source, const Harness *harness)
     for (guint i = 0; i < members->len; i++) {
         const char *member = members->pdata[i];
         g_autofree char *name = g_strdelimit(g_strdup(member), "$", '.');
-        g_string_append_printf(source, "{\"%s\", offsetof(struct latput_row, %s), LATPUT_TYPE(latput_type_%s)}, ",
-                               name, member, member);
+        g_string_append_printf(
+            source, "{\"%s\", offsetof(struct latput_row, %s), LATPUT_TYPE(latput_type_%s)}, ",
+            name, member, member);
     }
     g_string_append_printf(source, "{0}}; enum { latput_argument_count = %u };", members->len);
 }
@@ -175,7 +183,8 @@ static void write_caller(GString *source, const Prototype *prototype)
         g_string_append_printf(source, "LATPUT_CALLER_WITHOUT_RESULT(%s);", call->str);
 }
 
-static void write_hook(GString *source, const Harness *harness, const char *name, const Phrase *phrases, size_t count)
+static void write_hook(GString *source, const Harness *harness, const char *name,
+                       const Phrase *phrases, size_t count)
 {
     g_autoptr(GString) all = g_string_new(NULL);
 
@@ -200,16 +209,20 @@ static void write_signature(GString *source, const Harness *harness)
     gboolean reset_uses_arguments = FALSE;
 
     for (guint i = 0; i < workload->prototype->parameters->len; i++)
-        reset_uses_arguments |= syntax_mentions(options->reset, prototype_parameter(workload->prototype, i)->name);
+        reset_uses_arguments |=
+            syntax_mentions(options->reset, prototype_parameter(workload->prototype, i)->name);
     if (init)
-        write_hook(source, harness, "latput_init", (Phrase[]){workload->init, {options->init, origin_new("--init", 0)}}, 2);
+        write_hook(source, harness, "latput_init",
+                   (Phrase[]){workload->init, {options->init, origin_new("--init", 0)}}, 2);
     if (options->reset)
-        write_hook(source, harness, "latput_reset", &(Phrase){options->reset, origin_new("--reset", 0)}, 1);
+        write_hook(source, harness, "latput_reset",
+                   &(Phrase){options->reset, origin_new("--reset", 0)}, 1);
     diagnostics_mark_ours(source);
     g_string_append_printf(source, "LATPUT_SIGNATURE(%s, %d, latput_caller, %s, %s, %d);\n",
                            workload->prototype->result ? "LATPUT_TYPE(latput_result)" : "{0}",
-                           workload->only_sign_counts || options->only_sign_counts, init ? "latput_init" : "0",
-                           options->reset ? "latput_reset" : "0", reset_uses_arguments);
+                           workload->only_sign_counts || options->only_sign_counts,
+                           init ? "latput_init" : "0", options->reset ? "latput_reset" : "0",
+                           reset_uses_arguments);
 }
 
 static void write_finder(GString *source, const Harness *harness, guint number)
@@ -238,11 +251,12 @@ static void write_jobs(GString *source, const Harness *harness)
             quote_c_string(source, target->name);
             g_string_append(source, ", ");
             quote_json_members(source, head);
-            g_string_append_printf(source, ", &latput_signature, &latput_inputs_%u, latput_find_%u, %d},\n",
+            g_string_append_printf(source,
+                                   ", &latput_signature, &latput_inputs_%u, latput_find_%u, %d},\n",
                                    number, i, harness->as_rivals && i > 0);
         }
-    g_string_append_printf(source, "};\nLATPUT_SUITE(%u, %u);\n", harness->cases->len * harness->targets->len,
-                           harness->batch);
+    g_string_append_printf(source, "};\nLATPUT_SUITE(%u, %u);\n",
+                           harness->cases->len * harness->targets->len, harness->batch);
 }
 
 void source_write(GString *source, const Harness *harness, const char *architecture)

@@ -18,7 +18,8 @@ void source_write(GString *source, const Harness *harness, const char *architect
 
 /* The rest is shared by the files that write it. */
 
-/* C statements that give each argument and variable that TEXT mentions its value from `latput_row`. */
+/* C statements that give each argument and variable that TEXT mentions its value from `latput_row`.
+ */
 void source_bind(GString *source, const Harness *harness, const char *text);
 
 /* The member of the row that SPEC sets. */

@@ -29,7 +29,8 @@ static void write_rows(const struct writer *writer)
     const Variant *variant = writer->one->variant;
     GString *source = writer->source;
 
-    g_string_append_printf(source, "\nstatic const struct latput_row latput_rows_%u[] = {", variant_number(writer));
+    g_string_append_printf(source, "\nstatic const struct latput_row latput_rows_%u[] = {",
+                           variant_number(writer));
     for (guint i = 0, line = 0; i < variant->rows->len; i++) {
         const Row *row = &g_array_index(variant->rows, Row, i);
         if (i == 0 || row->line != line + 1)
@@ -51,37 +52,43 @@ static void write_rows(const struct writer *writer)
 }
 
 /* Defines what the source NAME needs, of element type TYPE, and appends its initializer to LIST. */
-static void write_source(const struct writer *writer, const Spec *spec, const char *name, const char *type,
-                         const char *offset, GString *list)
+static void write_source(const struct writer *writer, const Spec *spec, const char *name,
+                         const char *type, const char *offset, GString *list)
 {
-    static const char *const draws[] = {"DEFAULT", "CHOICE", "SEQUENCE", "UNIFORM", "LOGUNIFORM", "BITS"};
+    static const char *const draws[] = {"DEFAULT", "CHOICE",     "SEQUENCE",
+                                        "UNIFORM", "LOGUNIFORM", "BITS"};
     GString *source = writer->source;
 
     diagnostics_mark(source, spec->origin);
     diagnostics_mark(list, spec->origin);
-    g_string_append_printf(list, "{LATPUT_%s, {\"%s\", %s, LATPUT_TYPE(%s)}", draws[spec->kind], spec->name, offset, type);
+    g_string_append_printf(list, "{LATPUT_%s, {\"%s\", %s, LATPUT_TYPE(%s)}", draws[spec->kind],
+                           spec->name, offset, type);
     if (spec->kind == SPEC_CHOICE || spec->kind == SPEC_FILE) {
         g_string_append_printf(source, "static const %s %s_values[] = {", type, name);
         for (char **value = spec->values; *value; value++)
             g_string_append_printf(source, "%s,%s", *value, spec->kind == SPEC_FILE ? "\n" : "");
         g_string_append(source, "};");
-        g_string_append_printf(list, ", %s_values, sizeof %s_values / sizeof(%s)", name, name, type);
+        g_string_append_printf(list, ", %s_values, sizeof %s_values / sizeof(%s)", name, name,
+                               type);
     } else if (spec->kind == SPEC_UNIFORM || spec->kind == SPEC_LOGUNIFORM) {
         g_string_append_printf(list, ", .low = %s, %s", spec->values[0], spec->values[1]);
     }
     g_string_append(list, "}");
 }
 
-static void write_scalar(const struct writer *writer, const Spec *spec, const char *name, GString *list)
+static void write_scalar(const struct writer *writer, const Spec *spec, const char *name,
+                         GString *list)
 {
     g_autofree char *member = source_member(writer->harness, writer->one, spec);
     g_autofree char *offset = g_strdup_printf("offsetof(struct latput_row, %s)", member);
     gboolean is_part = strpbrk(member, ".[") != NULL;
-    g_autofree char *type = is_part ? g_strconcat(name, "_type", NULL) : g_strconcat("latput_type_", member, NULL);
+    g_autofree char *type =
+        is_part ? g_strconcat(name, "_type", NULL) : g_strconcat("latput_type_", member, NULL);
 
     diagnostics_mark(writer->source, spec->origin);
     if (is_part)
-        g_string_append_printf(writer->source, "LATPUT_PATTERN(%s, LATPUT_MEMBER_TYPE(%s));", type, member);
+        g_string_append_printf(writer->source, "LATPUT_PATTERN(%s, LATPUT_MEMBER_TYPE(%s));", type,
+                               member);
     write_source(writer, spec, name, type, offset, list);
     g_string_append_c(list, ',');
 }
@@ -93,9 +100,11 @@ static const char *element_type(const Spec *spec, const Parameter *parameter)
 
     if (spec->type || spec->kind == SPEC_OUTPUT)
         return spec->type ? spec->type : pointee;
-    if (pointee && g_regex_match_simple("^(_Bool|bool|wchar_t|size_t|_Float\\d+|__m\\d+[di]?|u?int\\d+_t|\\w+\\dx\\d+_t|"
-                                        "(\\s*(float|double|_Complex|complex|int|long|short|(un)?signed))+)$",
-                                        pointee, G_REGEX_RAW, 0))
+    if (pointee &&
+        g_regex_match_simple(
+            "^(_Bool|bool|wchar_t|size_t|_Float\\d+|__m\\d+[di]?|u?int\\d+_t|\\w+\\dx\\d+_t|"
+            "(\\s*(float|double|_Complex|complex|int|long|short|(un)?signed))+)$",
+            pointee, G_REGEX_RAW, 0))
         return pointee;
     return "unsigned char";
 }
@@ -111,14 +120,20 @@ static char *shape_part(const struct writer *writer, const Spec *spec, int part,
     return g_strdup(spec->shape[part] ? spec->shape[part] : "0");
 }
 
-static void write_buffer(const struct writer *writer, const Spec *spec, const char *name, GString *list)
+static void write_buffer(const struct writer *writer, const Spec *spec, const char *name,
+                         GString *list)
 {
     int index = prototype_find(prototype_of(writer), spec->name);
     const Parameter *parameter = prototype_parameter(prototype_of(writer), index);
-    const char *role = spec->role ? spec->role : spec->kind == SPEC_OUTPUT ? "out" : parameter->points_to_const ? "in" : "may_write";
-    g_autofree char *type = g_strconcat(name, "_type", NULL), *init = source_init_text(writer->harness);
+    const char *role = spec->role                   ? spec->role
+                       : spec->kind == SPEC_OUTPUT  ? "out"
+                       : parameter->points_to_const ? "in"
+                                                    : "may_write";
+    g_autofree char *type = g_strconcat(name, "_type", NULL),
+                    *init = source_init_text(writer->harness);
     g_autofree char *upper_role = g_ascii_strup(role, -1);
-    g_autoptr(Spec) fill = spec->fill ? spec_ref(spec->fill) : spec_new(spec->name, SPEC_DEFAULT, spec->origin);
+    g_autoptr(Spec) fill =
+        spec->fill ? spec_ref(spec->fill) : spec_new(spec->name, SPEC_DEFAULT, spec->origin);
     g_autoptr(GString) parts = g_string_new(NULL);
     GString *source = writer->source;
 
@@ -127,9 +142,12 @@ static void write_buffer(const struct writer *writer, const Spec *spec, const ch
         g_string_append_printf(parts, "%s, ", expression);
     }
     diagnostics_mark(source, spec->origin);
-    g_string_append_printf(source, "_Static_assert(LATPUT_CLASS(latput_type_%s) == 5, \"%s is not a pointer\");"
-                           " LATPUT_PATTERN(%s, %s); static void %s(const void *latput_any, struct latput_shape *latput_shape) {",
-                           spec->name, spec->name, type, element_type(spec, parameter), name);
+    g_string_append_printf(
+        source,
+        "_Static_assert(LATPUT_CLASS(latput_type_%s) == 5, \"%s is not a pointer\");"
+        " LATPUT_PATTERN(%s, %s); static void %s(const void *latput_any, struct latput_shape "
+        "*latput_shape) {",
+        spec->name, spec->name, type, element_type(spec, parameter), name);
     source_bind(source, writer->harness, parts->str);
     g_string_append_printf(source, " *latput_shape = (struct latput_shape){%s}; }", parts->str);
     g_string_append_printf(list, "{%d, %d, %d, LATPUT_%s, %s, ", index, spec->kind == SPEC_STRING,
@@ -147,9 +165,13 @@ static Phrase implied_per(const struct writer *writer, const char **unit)
     for (guint i = 0; i < prototype->parameters->len; i++) {
         const Parameter *parameter = prototype_parameter(prototype, i);
         const Spec *spec = specs_find(writer->one->specs, parameter->name);
-        if (!parameter->is_pointer && g_regex_match_simple("\\b__m\\d+d?\\b|\\dx\\d+_t", parameter->declaration, G_REGEX_RAW, 0) &&
+        if (!parameter->is_pointer &&
+            g_regex_match_simple("\\b__m\\d+d?\\b|\\dx\\d+_t", parameter->declaration, G_REGEX_RAW,
+                                 0) &&
             !g_regex_match_simple("\\dx\\d+x\\d", parameter->declaration, G_REGEX_RAW, 0))
-            return (Phrase){g_strdup_printf("sizeof %s / sizeof %s[0]", parameter->name, parameter->name), prototype->origin};
+            return (Phrase){
+                g_strdup_printf("sizeof %s / sizeof %s[0]", parameter->name, parameter->name),
+                prototype->origin};
         if (!spec || !spec->shape[SHAPE_LENGTH])
             continue;
         const char *type = element_type(spec, parameter);
@@ -158,7 +180,9 @@ static Phrase implied_per(const struct writer *writer, const char **unit)
             continue;
         if (g_regex_match_simple("char$|int8_t", type, G_REGEX_RAW, 0))
             *unit = "byte";
-        return (Phrase){g_strdup_printf("(%s) / (double)sizeof(%s)", length, spec->kind == SPEC_STRING ? "char" : type), spec->origin};
+        return (Phrase){g_strdup_printf("(%s) / (double)sizeof(%s)", length,
+                                        spec->kind == SPEC_STRING ? "char" : type),
+                        spec->origin};
     }
     return (Phrase){0};
 }
@@ -166,7 +190,8 @@ static Phrase implied_per(const struct writer *writer, const char **unit)
 static void write_per(const struct writer *writer, GString *inputs)
 {
     const Harness *harness = writer->harness;
-    Phrase per = harness->options->per ? (Phrase){harness->options->per, origin_new("--per", 0)} : harness->workload->per;
+    Phrase per = harness->options->per ? (Phrase){harness->options->per, origin_new("--per", 0)}
+                                       : harness->workload->per;
     const char *unit = per.text;
     g_autofree char *implied = per.text ? NULL : (per = implied_per(writer, &unit)).text;
 
@@ -175,7 +200,8 @@ static void write_per(const struct writer *writer, GString *inputs)
         return;
     }
     diagnostics_mark(writer->source, per.origin);
-    g_string_append_printf(writer->source, "static double latput_per_%u(const void *latput_any) {", writer->number);
+    g_string_append_printf(writer->source, "static double latput_per_%u(const void *latput_any) {",
+                           writer->number);
     source_bind(writer->source, harness, per.text);
     g_string_append_printf(writer->source, " return %s; }", implied ? implied : per.text);
     quote_c_string(inputs, unit);
@@ -184,7 +210,8 @@ static void write_per(const struct writer *writer, GString *inputs)
 
 static void append_rows(const struct writer *writer, GString *inputs)
 {
-    const Case *one = writer->one, *before = writer->number ? writer->harness->cases->pdata[writer->number - 1] : NULL;
+    const Case *one = writer->one,
+               *before = writer->number ? writer->harness->cases->pdata[writer->number - 1] : NULL;
 
     if (!one->uses_rows) {
         g_string_append(inputs, "0, 0, 0, 0");
@@ -201,7 +228,8 @@ static void append_rows(const struct writer *writer, GString *inputs)
 void source_write_inputs(GString *source, const Harness *harness, guint number)
 {
     const struct writer writer = {source, harness, harness->cases->pdata[number], number};
-    g_autoptr(GString) inputs = g_string_new(NULL), scalars = g_string_new(NULL), buffers = g_string_new(NULL);
+    g_autoptr(GString) inputs = g_string_new(NULL), scalars = g_string_new(NULL),
+                       buffers = g_string_new(NULL);
     json_auto_t *description = head_inputs(harness, writer.one);
     guint buffer_count = 0;
 
@@ -215,8 +243,9 @@ void source_write_inputs(GString *source, const Harness *harness, guint number)
         else
             write_scalar(&writer, spec, name, scalars);
     }
-    g_string_append_printf(inputs, ", %d, latput_sources_%u, %u, latput_buffers_%u, %u, %u, ", case_is_trace(writer.one),
-                           number, writer.one->specs->len - buffer_count, number, buffer_count, writer.one->chained);
+    g_string_append_printf(inputs, ", %d, latput_sources_%u, %u, latput_buffers_%u, %u, %u, ",
+                           case_is_trace(writer.one), number, writer.one->specs->len - buffer_count,
+                           number, buffer_count, writer.one->chained);
     write_per(&writer, inputs);
     quote_json_members(inputs, description);
     g_string_append_printf(source,

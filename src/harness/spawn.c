@@ -34,7 +34,8 @@ void spawn_catch_interrupts(void)
     signal(SIGCHLD, SIG_DFL);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         /* Under nohup, stay deaf. */
-        if (sigaction(numbers[i], NULL, &before) == 0 && (numbers[i] != SIGHUP || before.sa_handler != SIG_IGN))
+        if (sigaction(numbers[i], NULL, &before) == 0 &&
+            (numbers[i] != SIGHUP || before.sa_handler != SIG_IGN))
             sigaction(numbers[i], &(struct sigaction){.sa_handler = on_interrupt}, NULL);
 }
 
@@ -77,7 +78,8 @@ void step_add_all(Step *step, const char *prefix, char **arguments)
  * for its temporary files. Its messages are in English, since we read them. */
 static gboolean start(Step *step, int slot, const char *folder, int pipe_fd, GError **error)
 {
-    g_auto(GStrv) environment = g_environ_setenv(g_environ_setenv(g_get_environ(), "TMPDIR", folder, TRUE), "LC_ALL", "C", TRUE);
+    g_auto(GStrv) environment = g_environ_setenv(
+        g_environ_setenv(g_get_environ(), "TMPDIR", folder, TRUE), "LC_ALL", "C", TRUE);
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t all;
@@ -129,7 +131,9 @@ static void collect(Step *step, int slot, int status)
 static int usable_cpus(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? MIN(CPU_COUNT(&allowed), MOST_AT_ONCE) : 1;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0
+               ? MIN(CPU_COUNT(&allowed), MOST_AT_ONCE)
+               : 1;
 }
 
 gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)

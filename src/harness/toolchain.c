@@ -27,7 +27,8 @@ static gboolean split_words(const char *option, const char *text, char ***words,
 
     if (!text || !text[strspn(text, " \t")])
         return TRUE;
-    return g_shell_parse_argv(text, NULL, words, &cause) || bad_input(error, "%s: %s", option, cause->message);
+    return g_shell_parse_argv(text, NULL, words, &cause) ||
+           bad_input(error, "%s: %s", option, cause->message);
 }
 
 /* Asks a compiler of the user's choice what it builds for. */
@@ -61,8 +62,8 @@ static gboolean make_folder(Toolchain *tools, GError **error)
     g_autofree char *folder = g_build_filename(parent, "latput-XXXXXX", NULL);
 
     if (!g_mkdtemp(folder))
-        return bad_input(error, "cannot make a temporary folder in %s: %s; set TMPDIR to another", parent,
-                         g_strerror(errno));
+        return bad_input(error, "cannot make a temporary folder in %s: %s; set TMPDIR to another",
+                         parent, g_strerror(errno));
     tools->folder = g_steal_pointer(&folder);
     return TRUE;
 }
@@ -77,8 +78,8 @@ Toolchain *toolchain_new(const ToolchainOptions *options, GError **error)
         tools->cc = g_strdupv((char *[]){(char *)cc, NULL});
     spawn_catch_interrupts();
     if ((tools->cc || split_words("--cc", cc, &tools->cc, error)) &&
-        split_words("--cflags", options->cflags, &tools->cflags, error) && make_folder(tools, error) &&
-        (!tools->cc || probe_target(tools, error)))
+        split_words("--cflags", options->cflags, &tools->cflags, error) &&
+        make_folder(tools, error) && (!tools->cc || probe_target(tools, error)))
         return tools;
     toolchain_free(tools);
     return NULL;
@@ -139,7 +140,8 @@ gboolean toolchain_write(const char *path, const char *data, size_t size, GError
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
-    return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    error);
 }
 
 Step *toolchain_compiler(const Toolchain *tools)
@@ -184,7 +186,8 @@ Step *toolchain_binutil(Toolchain *tools, const char *name, GError **error)
     return step;
 }
 
-Step *toolchain_assembler(Toolchain *tools, const char *assembly, const char *object, GError **error)
+Step *toolchain_assembler(Toolchain *tools, const char *assembly, const char *object,
+                          GError **error)
 {
     g_autofree char *source = toolchain_path(tools, ".s");
 
@@ -210,7 +213,8 @@ GBytes *toolchain_assemble(Toolchain *tools, const char *assembly, GError **erro
     if (!extract)
         return NULL;
     step_add(extract, "-O", "binary", "-j", ".text", object, code, NULL);
-    if (!step_run(extract, tools->folder, error) || !(extract->succeeded || toolchain_blame(tools, extract, error)) ||
+    if (!step_run(extract, tools->folder, error) ||
+        !(extract->succeeded || toolchain_blame(tools, extract, error)) ||
         !g_file_get_contents(code, &bytes, &size, error))
         return NULL;
     return g_bytes_new_take(bytes, size);

@@ -48,7 +48,8 @@ Step *toolchain_binutil(Toolchain *tools, const char *name, GError **error);
 GBytes *toolchain_assemble(Toolchain *tools, const char *assembly, GError **error);
 
 /* Writes ASSEMBLY to a file, and returns the step that makes OBJECT of it. */
-Step *toolchain_assembler(Toolchain *tools, const char *assembly, const char *object, GError **error);
+Step *toolchain_assembler(Toolchain *tools, const char *assembly, const char *object,
+                          GError **error);
 
 /* Sets ERROR from what a failed STEP printed about users' lines, and returns FALSE. */
 gboolean toolchain_blame(const Toolchain *tools, const Step *step, GError **error);

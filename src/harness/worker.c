@@ -32,7 +32,8 @@ void worker_link_with(Worker *worker, const char *argument)
         g_ptr_array_add(worker->arguments, g_strdup(argument));
 }
 
-Step *worker_link_step(const Worker *worker, const Toolchain *tools, char **runtime, gboolean is_static)
+Step *worker_link_step(const Worker *worker, const Toolchain *tools, char **runtime,
+                       gboolean is_static)
 {
     const ToolchainOptions *options = toolchain_options(tools);
     Step *step = toolchain_compiler_with_flags(tools);
@@ -77,9 +78,11 @@ static char *retell(const Worker *worker, const char *output)
 
 static void explain_link_failure(Worker *worker, const Toolchain *tools, const char *output)
 {
-    g_autofree char *missing = first_capture("undefined (?:reference to [`']|symbol: )([^'\\s]+)", output);
-    g_autoptr(GRegex) noise = g_regex_new("^(.*: (definition of|reference to) \\S+|collect2:.*|.*linker command failed.*)$\\n?",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *missing =
+        first_capture("undefined (?:reference to [`']|symbol: )([^'\\s]+)", output);
+    g_autoptr(GRegex) noise = g_regex_new(
+        "^(.*: (definition of|reference to) \\S+|collect2:.*|.*linker command failed.*)$\\n?",
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = g_regex_replace_literal(noise, output, -1, 0, "", 0, NULL);
     g_autoptr(GString) files = g_string_new(NULL);
     const char *key;
@@ -89,15 +92,19 @@ static void explain_link_failure(Worker *worker, const Toolchain *tools, const c
         g_string_append_printf(files, "%s or ", json_string_value(value));
     json_object_foreach (worker->symbols, key, value)
         if (g_strcmp0(missing, json_string_value(value)) == 0) {
-            bad_input(&worker->error, "no global symbol '%s' in %sthe libraries; name the file or the "
-                      "-l library that defines it, and see that it is .globl and not static", missing, files->str);
+            bad_input(&worker->error,
+                      "no global symbol '%s' in %sthe libraries; name the file or the "
+                      "-l library that defines it, and see that it is .globl and not static",
+                      missing, files->str);
             return;
         }
     g_string_assign(files, g_strchomp(rest));
     g_string_replace(files, toolchain_folder(tools), "", 0);
     if (missing)
-        bad_input(&worker->error, "the symbol '%s' is used but not defined; name the file or the -l "
-                  "library that defines it\n%.600s", missing, files->str);
+        bad_input(&worker->error,
+                  "the symbol '%s' is used but not defined; name the file or the -l "
+                  "library that defines it\n%.600s",
+                  missing, files->str);
     else
         bad_input(&worker->error, "linking failed: %.1000s", files->str);
 }
@@ -113,7 +120,8 @@ void worker_note_link(Worker *worker, const Toolchain *tools, const Step *step)
         return;
     }
     json_object_foreach (worker->symbols, name, symbol) {
-        g_autofree char *pattern = g_strdup_printf("^(?:\\S*ld\\S*: )?(.*): definition of %s$", json_string_value(symbol));
+        g_autofree char *pattern =
+            g_strdup_printf("^(?:\\S*ld\\S*: )?(.*): definition of %s$", json_string_value(symbol));
         g_autofree char *file = first_capture(pattern, output);
         if (file && !g_str_has_prefix(file, toolchain_folder(tools)))
             json_object_set_new(worker->resolved, name, quote_json_string(file));
@@ -129,7 +137,8 @@ static void add_resolved(const Worker *worker, json_t *document)
     json_array_foreach (json_object_get(document, "results"), index, result) {
         const char *loaded = json_string_value(json_object_get(result, "resolved"));
         json_t *file = loaded ? json_object_get(worker->files, loaded)
-                              : json_object_get(worker->resolved, json_string_value(json_object_get(result, "name")));
+                              : json_object_get(worker->resolved,
+                                                json_string_value(json_object_get(result, "name")));
         if (file)
             json_object_set(result, "resolved", file);
     }
@@ -143,8 +152,10 @@ json_t *worker_run(const Worker *worker, const Toolchain *tools, void (*on_line)
     struct statvfs mount;
 
     if (statvfs(folder, &mount) == 0 && mount.f_flag & ST_NOEXEC) {
-        bad_input(error, "programs cannot run in %s, which is mounted noexec; set TMPDIR to another folder",
-                  g_get_tmp_dir());
+        bad_input(
+            error,
+            "programs cannot run in %s, which is mounted noexec; set TMPDIR to another folder",
+            g_get_tmp_dir());
         return NULL;
     }
     step_add(step, worker->program, "--fd3", NULL);
@@ -156,9 +167,11 @@ json_t *worker_run(const Worker *worker, const Toolchain *tools, void (*on_line)
     if (document)
         add_resolved(worker, document);
     else if (message)
-        (*status == STATUS_BAD_INPUT ? bad_input : failure)(error, "%s", message + strlen("latput: "));
+        (*status == STATUS_BAD_INPUT ? bad_input : failure)(error, "%s",
+                                                            message + strlen("latput: "));
     else
         failure(error, "the program for %s %s before it measured anything%s%.600s", worker->name,
-                *status < 0 ? "was killed by a signal" : "ended", *step->output ? ": " : "", step->output);
+                *status < 0 ? "was killed by a signal" : "ended", *step->output ? ": " : "",
+                step->output);
     return document;
 }

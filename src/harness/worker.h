@@ -23,7 +23,8 @@ void worker_free(gpointer worker);
 void worker_link_with(Worker *worker, const char *argument);
 
 /* The step that links WORKER at its `program`. */
-Step *worker_link_step(const Worker *worker, const Toolchain *tools, char **runtime, gboolean is_static);
+Step *worker_link_step(const Worker *worker, const Toolchain *tools, char **runtime,
+                       gboolean is_static);
 
 /* Learns from that step where the symbols are, or sets the worker's error. */
 void worker_note_link(Worker *worker, const Toolchain *tools, const Step *step);

@@ -63,7 +63,8 @@ static struct latput_reading least_reading(struct latput_clock *clock, size_t it
 {
     struct latput_reading least = {INFINITY, INFINITY};
     for (int i = 0; i < 5; i++) {
-        struct latput_reading reading = clock->time(clock, latput_arch_unit_chain, iterations, NULL);
+        struct latput_reading reading =
+            clock->time(clock, latput_arch_unit_chain, iterations, NULL);
         least.ticks = fmin(least.ticks, reading.ticks);
         least.cycles = fmin(least.cycles, reading.cycles);
     }
@@ -149,12 +150,13 @@ static void measure_timer(struct latput_timebase *base)
     double ticks;
     while ((ticks = least_reading(&clock, iterations).ticks) < 1000 * base->step_ticks)
         iterations *= 2;
-    base->ticks_per_cycle = (ticks - base->overhead_ticks) / (double)iterations / LATPUT_CHAIN_LENGTH;
+    base->ticks_per_cycle =
+        (ticks - base->overhead_ticks) / (double)iterations / LATPUT_CHAIN_LENGTH;
     struct instant end = instant_now();
     base->ticks_per_ns = (double)(end.ticks - start.ticks) / (end.seconds - start.seconds) / 1e9;
     /* Short enough to fit between interrupts, long enough to drown the step and the fences. */
-    base->sample_ticks = fmax(4000 * base->ticks_per_ns,
-                              fmax(400 * base->step_ticks, 100 * base->overhead_ticks));
+    base->sample_ticks =
+        fmax(4000 * base->ticks_per_ns, fmax(400 * base->step_ticks, 100 * base->overhead_ticks));
 }
 
 /* NULL if the open counter can be trusted, else why not. */
@@ -189,8 +191,8 @@ static struct latput_refusal try_pmu(struct latput_timebase *base)
     if (base->pmu) {
         /* A read can trap to the kernel or the hypervisor; its jitter must stay small. */
         base->user_access = clock.cycles.page != NULL;
-        base->sample_ticks = fmax(base->sample_ticks,
-                                  50 * least_reading(&clock, 0).cycles * base->ticks_per_cycle);
+        base->sample_ticks =
+            fmax(base->sample_ticks, 50 * least_reading(&clock, 0).cycles * base->ticks_per_cycle);
     }
     latput_clock_close(&clock);
     return refusal;
@@ -204,7 +206,8 @@ bool latput_timebase_probe(struct latput_timebase *base, enum latput_counter cou
         .place = base->place, .canary_limit = core->canary_limit ? core->canary_limit : INFINITY};
     measure_timer(base);
     if (counter == LATPUT_COUNTER_CALIBRATED)
-        *refusal = (struct latput_refusal){"the calibrated counter was asked for", "--counter auto"};
+        *refusal =
+            (struct latput_refusal){"the calibrated counter was asked for", "--counter auto"};
     else
         *refusal = try_pmu(base);
     if (counter == LATPUT_COUNTER_PMU && !base->pmu)

@@ -9,8 +9,8 @@
 
 #define HARDWARE(event) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##event
 #define SOFTWARE(event) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##event
-#define CACHE(cache, operation, result)                                                            \
-    PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |    \
+#define CACHE(cache, operation, result)                                                         \
+    PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 | \
                             PERF_COUNT_HW_CACHE_RESULT_##result << 16
 
 static const struct {

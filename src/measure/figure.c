@@ -71,7 +71,9 @@ static double cost_in(const struct view *view, size_t round, int loop, int event
     const struct latput_cost *cost = &view->history->costs[round * view->history->loops + loop];
     if (cost->calls == 0)
         return NAN;
-    return event != CYCLES ? cost->events[event] : view->elapsed ? cost->elapsed_cycles : cost->cycles;
+    return event != CYCLES ? cost->events[event]
+           : view->elapsed ? cost->elapsed_cycles
+                           : cost->cycles;
 }
 
 /* Puts LOOP less LESS, round by round, in the history's work area. */
@@ -222,8 +224,9 @@ struct latput_figure latput_figure_of(const struct latput_history *history,
     }
     figure.cycles = fmax(estimate.value + deduction.refund, 0);
     /* A single round says nothing of its error. */
-    double half_width = figure.rounds < 2 ? figure.cycles
-                                          : hypot(estimate.half_width, BETWEEN_RUNS * figure.cycles);
+    double half_width = figure.rounds < 2
+                            ? figure.cycles
+                            : hypot(estimate.half_width, BETWEEN_RUNS * figure.cycles);
     figure.low = fmax(figure.cycles - half_width, 0);
     figure.high = figure.cycles + half_width;
     figure.ns = figure.cycles / mean_ghz(&view, recipe->loop);
@@ -291,16 +294,19 @@ struct latput_ratio latput_ratio_of(struct latput_side other, struct latput_side
         if (!isnan(shares[0] - shares[1]))
             other.history->work[count++] = shares[0] - shares[1];
     }
-    double width = count < 2 ? 1
-                             : latput_estimate(other.history->work, count,
-                                               fmin(views[0].trim, views[1].trim), LATPUT_99_PERCENT)
-                                   .half_width;
+    double width = count < 2
+                       ? 1
+                       : latput_estimate(other.history->work, count,
+                                         fmin(views[0].trim, views[1].trim), LATPUT_99_PERCENT)
+                             .half_width;
     double value = other.figure->cycles / fmax(baseline.figure->cycles, FINEST_CYCLES);
     bool trusted = !views[0].with_disturbed && count >= goal->min_rounds;
-    /* Half the precision, so that equal code can fall within the precision of 1. */
+    /* Near 1 it takes half the precision for equal code to fall within the precision of 1. */
+    double widest = fabs(value - 1) < 3 * goal->precision ? goal->precision / 2 : goal->precision;
     struct latput_ratio ratio = {value, fmax(value * (1 - width), 0), value * (1 + width),
-                                 trusted && width <= goal->precision / 2, "inconclusive"};
-    /* A busy sibling slows different code by different factors, but never by more than about two. */
+                                 trusted && width <= widest, "inconclusive"};
+    /* A busy sibling slows different code by different factors, but never by more than about two.
+     */
     if (trusted || ratio.low > 2.5 || ratio.high < 0.4)
         ratio.verdict = verdict_of(&ratio, other.figure, baseline.figure, goal->precision);
     return ratio;

@@ -66,17 +66,18 @@ struct latput_function {
 
 /* Defines NAME, at file scope, for latput_time_function. FUNCTION must return a value. The last
  * parameter is its argument list, in terms of `const ROW_TYPE *row`. */
-#define LATPUT_FUNCTION(NAME, FUNCTION, ROW_TYPE, ...)                                             \
-    typedef ROW_TYPE NAME##_row;                                                                   \
-    static size_t NAME##_caller(void (*target)(void), const void *any_row, void *result)             \
-    {                                                                                              \
-        const NAME##_row *row = (const NAME##_row *)any_row;                                       \
-        __typeof__((FUNCTION)(__VA_ARGS__)) value = ((__typeof__(&(FUNCTION)))target)(__VA_ARGS__); \
-        (void)sizeof(char[sizeof value <= 128 ? 1 : -1]); /* the limit on a result */ \
-        memcpy(result, &value, sizeof value); \
-        return sizeof value;                                                      \
-    }                                                                                              \
-    static const struct latput_function NAME = {(void (*)(void))(FUNCTION), NAME##_caller,         \
+#define LATPUT_FUNCTION(NAME, FUNCTION, ROW_TYPE, ...)                                     \
+    typedef ROW_TYPE NAME##_row;                                                           \
+    static size_t NAME##_caller(void (*target)(void), const void *any_row, void *result)   \
+    {                                                                                      \
+        const NAME##_row *row = (const NAME##_row *)any_row;                               \
+        __typeof__((FUNCTION)(__VA_ARGS__)) value =                                        \
+            ((__typeof__(&(FUNCTION)))target)(__VA_ARGS__);                                \
+        (void)sizeof(char[sizeof value <= 128 ? 1 : -1]); /* the limit on a result */      \
+        memcpy(result, &value, sizeof value);                                              \
+        return sizeof value;                                                               \
+    }                                                                                      \
+    static const struct latput_function NAME = {(void (*)(void))(FUNCTION), NAME##_caller, \
                                                 sizeof(ROW_TYPE), __alignof__(ROW_TYPE)}
 
 /* Latency and reciprocal throughput of FUNCTION over COUNT rows, drawn in random order. */

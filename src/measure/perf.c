@@ -50,7 +50,8 @@ int latput_perf_open(struct latput_perf *perf, const struct latput_event *event,
     *perf = (struct latput_perf){.fd = open_on_place(&attributes, place)};
     if (perf->fd < 0)
         return errno;
-    struct perf_event_mmap_page *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, perf->fd, 0);
+    struct perf_event_mmap_page *page =
+        mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, perf->fd, 0);
     if (page == MAP_FAILED)
         return 0;
     /* Arm sets the capability even where user access is off; only the index tells. */

@@ -25,6 +25,7 @@ struct round {
     struct latput_clock *clock;
     struct latput_conditions *conditions;
     struct latput_reading overhead;
+    unsigned overhead_readings;
     size_t unit_iterations, canary_iterations;
     struct look last;
     double canaries[KEPT_LOOKS], ticks_per_cycle[KEPT_LOOKS];
@@ -40,6 +41,20 @@ static struct latput_reading time_chain(struct round *round, latput_loop *chain,
                                    (reading.cycles - round->overhead.cycles) / length};
 }
 
+/* Part of the fences' time hides behind a chain, so an empty run would overstate it. What one
+ * iteration takes beyond its length is right. The timer's step needs averaging out. */
+static void track_overhead(struct round *round, double ticks_per_addition)
+{
+    enum { MEMORY = 24 };
+    double bound = 2 * round->clock->base.step_ticks + round->clock->base.overhead_ticks / 4;
+    double ticks = round->clock->time(round->clock, latput_arch_unit_chain, 1, NULL).ticks;
+    double surprise = ticks - LATPUT_CHAIN_LENGTH * ticks_per_addition - round->overhead.ticks;
+
+    round->overhead_readings += round->overhead_readings < MEMORY;
+    if (fabs(surprise) < bound)
+        round->overhead.ticks += surprise / (round->overhead_readings + 1);
+}
+
 static struct look look_at_core(struct round *round)
 {
     const struct latput_timebase *base = &round->clock->base;
@@ -49,6 +64,8 @@ static struct look look_at_core(struct round *round)
                         canary.ticks / unit.ticks, false};
 
     look.quiet = look.canary <= base->canary_limit;
+    if (look.quiet)
+        track_overhead(round, unit.ticks);
     if (round->sampler->progress)
         ++*round->sampler->progress;
     return look;
@@ -186,7 +203,8 @@ static double reduce(const struct sample *samples, size_t chunks, bool by_pmu, d
     return cycles / calls;
 }
 
-static void summarize(struct latput_task *task, const struct sample *samples, bool pmu, double *work)
+static void summarize(struct latput_task *task, const struct sample *samples, bool pmu,
+                      double *work)
 {
     struct latput_cost *cost = task->cost;
 
@@ -212,7 +230,8 @@ static struct latput_stretch prepare_plain(struct latput_task *task, size_t chun
 
 struct latput_plain_task latput_plain_task(struct latput_stretch stretch, struct latput_cost *cost)
 {
-    return (struct latput_plain_task){{.prepare = prepare_plain, .chunks = 1, .cost = cost}, stretch};
+    return (struct latput_plain_task){{.prepare = prepare_plain, .chunks = 1, .cost = cost},
+                                      stretch};
 }
 
 size_t latput_fit_iterations(struct latput_clock *clock, latput_loop *loop, void *data)
@@ -242,8 +261,8 @@ static void finish_conditions(struct round *round)
     conditions->ghz =
         round->clock->base.ticks_per_ns / latput_quantile(round->ticks_per_cycle, looks, 0.5);
     size_t iterations = round->unit_iterations / 3 + 1;
-    conditions->second_chain = time_chain(round, latput_arch_second_chain, iterations).ticks /
-                               round->last.ticks_per_cycle;
+    conditions->second_chain =
+        time_chain(round, latput_arch_second_chain, iterations).ticks / round->last.ticks_per_cycle;
 }
 
 static double count_event(struct round *round, const struct latput_tally *tally,
@@ -284,7 +303,8 @@ static bool count_events(struct round *round, struct latput_task *const *tasks, 
         if (!latput_tally_close(&tally, error))
             return false;
         if (lost)
-            return latput_fail(error, "the counter for '%s' was lost in mid-run", tally.event->name);
+            return latput_fail(error, "the counter for '%s' was lost in mid-run",
+                               tally.event->name);
     }
     return true;
 }

@@ -34,11 +34,11 @@ struct latput_task {
 
 struct latput_conditions {
     double ghz;
-    double canary;       /* cycles per NOP, typical of the samples */
-    double second_chain; /* units per multiplication */
+    double canary;         /* cycles per NOP, typical of the samples */
+    double second_chain;   /* units per multiplication */
     double waited_seconds; /* for a quiet core */
-    bool disturbed;      /* the deadline came, and samples were taken regardless */
-    bool preempted;      /* and the thread lost its CPU within one */
+    bool disturbed;        /* the deadline came, and samples were taken regardless */
+    bool preempted;        /* and the thread lost its CPU within one */
 };
 
 struct latput_sampler {

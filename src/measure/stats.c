@@ -75,8 +75,8 @@ bool latput_two_modes(double *values, size_t count, double modes[2])
     double *groups[2] = {values, values + split}, medians[2];
     size_t sizes[2] = {split, count - split};
     for (int i = 0; i < 2; i++) {
-        double spread = latput_quantile(groups[i], sizes[i], 0.75) -
-                        latput_quantile(groups[i], sizes[i], 0.25);
+        double spread =
+            latput_quantile(groups[i], sizes[i], 0.75) - latput_quantile(groups[i], sizes[i], 0.25);
         medians[i] = latput_quantile(groups[i], sizes[i], 0.5);
         if (gap < 4 * spread || gap < 0.02 * fabs(medians[i]))
             return false;

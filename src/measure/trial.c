@@ -77,10 +77,15 @@ uint64_t latput_trial_wanted(const struct latput_trial *trial, bool all)
             continue;
         wanted |= bit(recipe->loop) | bit(recipe->link) | bit(recipe->bare);
         /* These only settle a yes or no. */
-        if (figure->rounds < 2 * LATPUT_MIN_ROUNDS)
+        if (figure->rounds < LATPUT_MIN_ROUNDS)
             wanted |= bit(recipe->longer) | bit(recipe->longer_link) | bit(recipe->floor);
     }
     return wanted;
+}
+
+unsigned latput_trial_effort(const struct latput_trial *trial, double precision)
+{
+    return precision < 0.005 || trial->history.count >= LATPUT_MIN_ROUNDS ? 4 : 1;
 }
 
 bool latput_trial_expired(const struct latput_trial *trial, double seconds, double max_seconds)

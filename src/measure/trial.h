@@ -30,5 +30,9 @@ uint64_t latput_trial_wanted(const struct latput_trial *trial, bool all);
 int latput_trial_latency(const struct latput_trial *trial);
 int latput_trial_throughput(const struct latput_trial *trial);
 
+/* How many times the usual number of samples the next round should take. A process costs more than
+ * its samples do, so a figure that needs many gets them in fewer, longer rounds. */
+unsigned latput_trial_effort(const struct latput_trial *trial, double precision);
+
 /* Whether SECONDS are too many for another round. Very slow calls still get three. */
 bool latput_trial_expired(const struct latput_trial *trial, double seconds, double max_seconds);

@@ -8,13 +8,15 @@
 /* An instruction's loop has no inputs or calls to vary, and a table has thousands. */
 enum { MIN_ASSEMBLY_ROUNDS = 6 };
 
-#define FOR_EACH_ENTRY(entry, batch)                                                               \
-    for (struct entry *entry = (batch)->entries; entry < (batch)->entries + (batch)->board->job_count; entry++)
+#define FOR_EACH_ENTRY(entry, batch)             \
+    for (struct entry *entry = (batch)->entries; \
+         entry < (batch)->entries + (batch)->board->job_count; entry++)
 
 static struct latput_goal goal_of(const struct batch *batch)
 {
     return (struct latput_goal){batch->suite->settings->precision,
-                                batch->entries->job->signature ? LATPUT_MIN_ROUNDS : MIN_ASSEMBLY_ROUNDS,
+                                batch->entries->job->signature ? LATPUT_MIN_ROUNDS
+                                                               : MIN_ASSEMBLY_ROUNDS,
                                 &batch->board->base, &batch->board->events};
 }
 
@@ -39,7 +41,8 @@ static void record_death(struct batch *batch, const struct outcome *outcome)
         latput_row_print(stream, entry->job, board->row);
         fclose(stream);
     }
-    latput_fail(&entry->post->error, "%.240s%s%.140s", outcome->how.text, *input ? ", on input " : "", input);
+    latput_fail(&entry->post->error, "%.240s%s%.140s", outcome->how.text,
+                *input ? ", on input " : "", input);
     entry->fatal_signal = outcome->signal;
 }
 
@@ -68,12 +71,13 @@ static bool find_culprit(struct batch *batch, const struct outcome *outcome)
                                                                  : &batch->entries[suspect];
     bool found = false;
 
-    FOR_EACH_ENTRY(entry, batch)
-        entry->post->due = entry >= first && entry < first + members_of(batch, first) && !entry_failed(entry);
+    FOR_EACH_ENTRY (entry, batch)
+        entry->post->due =
+            entry >= first && entry < first + members_of(batch, first) && !entry_failed(entry);
     struct outcome again = run_process(batch, ERRAND_SEARCH);
     if (again.ending == ENDED_BADLY)
         record_death(batch, &again);
-    FOR_EACH_ENTRY(entry, batch)
+    FOR_EACH_ENTRY (entry, batch)
         found |= entry->post->due && entry_failed(entry);
     board->row_is_known = false;
     for (size_t i = 0; !found && i < board->job_count; i++)
@@ -88,11 +92,11 @@ static void collect(struct batch *batch, enum errand errand, double seconds)
 {
     double groups = 0;
 
-    FOR_EACH_ENTRY(entry, batch) {
+    FOR_EACH_ENTRY (entry, batch) {
         groups += entry->post->due && !entry->baseline;
         seconds -= entry->baseline ? 0 : entry->post->seconds;
     }
-    FOR_EACH_ENTRY(entry, batch) {
+    FOR_EACH_ENTRY (entry, batch) {
         struct post *post = entry->post;
         if (!post->done)
             continue;
@@ -101,7 +105,8 @@ static void collect(struct batch *batch, enum errand errand, double seconds)
         if (errand != ERRAND_ROUND || entry_failed(entry))
             continue;
         /* In a batch a wait falls on whichever job is next, so it counts against them all. */
-        entry->counted_seconds += own - (is_one_group(batch) ? 0 : post->round.conditions.waited_seconds);
+        entry->counted_seconds +=
+            own - (is_one_group(batch) ? 0 : post->round.conditions.waited_seconds);
         latput_trial_add(&entry->trial, &post->round, &batch->board->base, &post->error);
     }
 }
@@ -129,7 +134,7 @@ static bool prepare_functions(struct batch *batch)
         if (!run_errand(batch, ERRAND_PREPARE))
             return false;
         any = false;
-        FOR_EACH_ENTRY(entry, batch) {
+        FOR_EACH_ENTRY (entry, batch) {
             entry->post->due &= !entry->post->done && !entry_failed(entry);
             any |= entry->post->due;
         }
@@ -137,7 +142,8 @@ static bool prepare_functions(struct batch *batch)
     return true;
 }
 
-static struct latput_ratio ratio_of(const struct entry *rival, int (*pick)(const struct latput_trial *),
+static struct latput_ratio ratio_of(const struct entry *rival,
+                                    int (*pick)(const struct latput_trial *),
                                     const struct latput_goal *goal)
 {
     const struct latput_trial *other = &rival->trial, *base = &rival->baseline->trial;
@@ -151,7 +157,8 @@ static struct latput_ratio ratio_of(const struct entry *rival, int (*pick)(const
 }
 
 /* Brings a group's figures and ratios up to date, and returns whether they need more rounds. */
-static bool review_group(struct entry *first, size_t count, const struct latput_goal *goal, bool force)
+static bool review_group(struct entry *first, size_t count, const struct latput_goal *goal,
+                         bool force)
 {
     bool wanting = false;
 
@@ -163,7 +170,8 @@ static bool review_group(struct entry *first, size_t count, const struct latput_
             entry->throughput_ratio = ratio_of(entry, latput_trial_throughput, goal);
         }
         wanting |= latput_trial_wanted(&entry->trial, false) ||
-                   (entry->baseline && !(entry->latency_ratio.converged && entry->throughput_ratio.converged));
+                   (entry->baseline &&
+                    !(entry->latency_ratio.converged && entry->throughput_ratio.converged));
     }
     return wanting;
 }
@@ -176,7 +184,8 @@ static bool schedule_group(struct batch *batch, struct entry *first, size_t coun
     bool due = !first->finished && review_group(first, count, &goal, false);
 
     for (struct entry *entry = first; entry < first + count; entry++) {
-        bool impatient = batch->board->patience_seconds <= 0 && entry->trial.history.count >= goal.min_rounds;
+        bool impatient =
+            batch->board->patience_seconds <= 0 && entry->trial.history.count >= goal.min_rounds;
         if (!entry_failed(entry) &&
             (impatient || latput_trial_expired(&entry->trial, entry->counted_seconds, max_seconds)))
             due = false;
@@ -190,6 +199,7 @@ static bool schedule_group(struct batch *batch, struct entry *first, size_t coun
         entry->finished = !due;
         post->due = due && !entry_failed(entry);
         post->wanted = latput_trial_wanted(&entry->trial, count > 1);
+        post->effort = latput_trial_effort(&entry->trial, goal.precision);
         post->seconds_left = is_one_group(batch) ? max_seconds - entry->counted_seconds : INFINITY;
         memset(post->round.costs, 0, entry->trial.schedule.loops * sizeof *post->round.costs);
     }
@@ -199,7 +209,7 @@ static bool schedule_group(struct batch *batch, struct entry *first, size_t coun
 static bool schedule_round(struct batch *batch)
 {
     bool any = false;
-    FOR_EACH_ENTRY(entry, batch)
+    FOR_EACH_ENTRY (entry, batch)
         if (!entry->baseline)
             any |= schedule_group(batch, entry, members_of(batch, entry));
     return any;
@@ -212,7 +222,8 @@ static void start_entries(struct batch *batch)
 
     for (size_t i = 0; i < board->job_count; i++) {
         const struct latput_job *job = &batch->suite->jobs[board->first_job + i];
-        batch->entries[i] = (struct entry){job, &board->posts[i], .baseline = job->is_rival ? baseline : NULL};
+        batch->entries[i] =
+            (struct entry){job, &board->posts[i], .baseline = job->is_rival ? baseline : NULL};
         baseline = job->is_rival ? baseline : &batch->entries[i];
         memset(&board->posts[i], 0, offsetof(struct post, plan));
         board->posts[i].due = true;
@@ -224,16 +235,18 @@ static void start_entries(struct batch *batch)
 /* Rivals must see the same inputs, so all take the sample sizes of the fastest. */
 static void share_sample_sizes(struct batch *batch)
 {
-    FOR_EACH_ENTRY(entry, batch) {
+    FOR_EACH_ENTRY (entry, batch) {
         if (!entry->baseline || entry_failed(entry) || entry_failed(entry->baseline))
             continue;
         struct post *base = entry->baseline->post;
-        base->plan.throughput_cycles = fmin(base->plan.throughput_cycles, entry->post->plan.throughput_cycles);
-        base->plan.latency_cycles = fmin(base->plan.latency_cycles, entry->post->plan.latency_cycles);
+        base->plan.throughput_cycles =
+            fmin(base->plan.throughput_cycles, entry->post->plan.throughput_cycles);
+        base->plan.latency_cycles =
+            fmin(base->plan.latency_cycles, entry->post->plan.latency_cycles);
         if (entry->post->supply.single_use)
             base->supply = entry->post->supply;
     }
-    FOR_EACH_ENTRY(entry, batch) {
+    FOR_EACH_ENTRY (entry, batch) {
         if (!entry->baseline || entry_failed(entry->baseline))
             continue;
         const struct post *base = entry->baseline->post;
@@ -254,7 +267,7 @@ bool latput_batch_run(struct batch *batch)
     if (batch->entries->job->signature && !prepare_functions(batch))
         return false;
     share_sample_sizes(batch);
-    FOR_EACH_ENTRY(entry, batch)
+    FOR_EACH_ENTRY (entry, batch)
         entry->trial.schedule = entry->job->signature
                                     ? latput_plan_schedule(&entry->post->plan, with_events)
                                     : latput_assembly_schedule(entry->job, with_events);
@@ -268,6 +281,6 @@ bool latput_batch_run(struct batch *batch)
 
 void latput_batch_free(struct batch *batch)
 {
-    FOR_EACH_ENTRY(entry, batch)
+    FOR_EACH_ENTRY (entry, batch)
         latput_history_free(&entry->trial.history);
 }

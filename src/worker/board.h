@@ -41,6 +41,7 @@ struct post {
     double units_per_call;
 
     uint64_t wanted;
+    unsigned effort;
     size_t iterations[LATPUT_MAX_LOOPS]; /* of assembly loops */
     struct latput_plan plan;
     struct latput_round round;

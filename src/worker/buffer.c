@@ -13,13 +13,13 @@ bool latput_extent_of(const struct latput_buffer *buffer, const void *row, struc
         return latput_fail(error, "'%s' would have a size of %lld; the limit is 0 to %d MiB", name,
                            shape.length, BUFFER_LIMIT_MIB);
     if (shape.align < 0 || shape.align > widest || (shape.align & (shape.align - 1)))
-        return latput_fail(error, "align= for '%s' must be a power of two up to 2 MiB, not %lld", name,
-                           shape.align);
+        return latput_fail(error, "align= for '%s' must be a power of two up to 2 MiB, not %lld",
+                           name, shape.align);
     if (shape.offset < 0 || shape.offset > widest || shape.pad < 0 || shape.pad > widest)
         return latput_fail(error, "offset= and pad= for '%s' must be from 0 to 2 MiB", name);
     *extent = (struct extent){buffer->is_string ? (shape.length + 1) * element : shape.length,
-                              shape.align ? shape.align : DEFAULT_ALIGNMENT, shape.offset, shape.pad,
-                              shape.align != 0};
+                              shape.align ? shape.align : DEFAULT_ALIGNMENT, shape.offset,
+                              shape.pad, shape.align != 0};
     return true;
 }
 

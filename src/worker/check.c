@@ -39,7 +39,8 @@ static void print_value(FILE *stream, const struct checker *checker, const struc
         const struct pen *pen = &checker->rig.pens[i];
         size_t offset = *(const uintptr_t *)value - (uintptr_t)pen->start;
         if (offset <= pen->extent.bytes + 1) {
-            fprintf(stream, "%s+%zu", checker->check->job->inputs->buffers[i].fill.field.name, offset);
+            fprintf(stream, "%s+%zu", checker->check->job->inputs->buffers[i].fill.field.name,
+                    offset);
             return;
         }
     }
@@ -76,7 +77,8 @@ static void note_distance(struct checker *checker, const struct pair *pair, doub
 static void compare_pair(struct checker *checker, const struct pair *pair)
 {
     for (size_t i = 0; i < pair->fields->count; i++)
-        note_distance(checker, pair, latput_field_ulps(&pair->fields->list[i], pair->wanted, pair->got));
+        note_distance(checker, pair,
+                      latput_field_ulps(&pair->fields->list[i], pair->wanted, pair->got));
 }
 
 static int sign_of(const struct field *field, const void *value)
@@ -90,8 +92,12 @@ static void compare_outputs(struct checker *checker)
 {
     const struct latput_job *job = checker->check->job;
     const struct field *first = checker->result_fields.list;
-    struct pair pair = {&job->signature->result, &checker->result_fields, checker->wanted_result,
-                        checker->rig.result, NULL, 0};
+    struct pair pair = {&job->signature->result,
+                        &checker->result_fields,
+                        checker->wanted_result,
+                        checker->rig.result,
+                        NULL,
+                        0};
 
     if (!job->signature->only_sign_counts)
         compare_pair(checker, &pair);
@@ -106,7 +112,8 @@ static void compare_outputs(struct checker *checker)
         if (memcmp(checker->wanted[i], pen->start, pen->extent.bytes) == 0)
             continue;
         latput_fields_of(&element->type, &fields);
-        for (size_t at = 0; at + size <= pen->extent.bytes && isfinite(checker->worst.ulps); at += size)
+        for (size_t at = 0; at + size <= pen->extent.bytes && isfinite(checker->worst.ulps);
+             at += size)
             compare_pair(checker, &(struct pair){&element->type, &fields, checker->wanted[i] + at,
                                                  pen->start + at, element->name, at / size});
     }

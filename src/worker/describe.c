@@ -9,7 +9,12 @@
  * or come from the code under test. */
 static size_t character_length(const unsigned char *text)
 {
-    size_t length = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf5 ? 4 : 0;
+    size_t length = *text < 0x80   ? 1
+                    : *text < 0xc2 ? 0
+                    : *text < 0xe0 ? 2
+                    : *text < 0xf0 ? 3
+                    : *text < 0xf5 ? 4
+                                   : 0;
     for (size_t i = 1; i < length; i++)
         if ((text[i] & 0xc0) != 0x80)
             return 0;
@@ -103,8 +108,9 @@ static const char *store_bypass(void)
 
     if (state < 0)
         return "unknown";
-    return state == 0 || state & ALLOWED ? "allowed"
-                                         : "disabled by a mitigation, which slows loads after stores";
+    return state == 0 || state & ALLOWED
+               ? "allowed"
+               : "disabled by a mitigation, which slows loads after stores";
 }
 
 static void describe_disturbances(FILE *stream, const struct latput_machine *machine, int cpu)
@@ -114,14 +120,17 @@ static void describe_disturbances(FILE *stream, const struct latput_machine *mac
 
     fputs(",\"disturbances\":{\"store-bypass\":", stream);
     latput_json_quote(stream, store_bypass());
-    bool found = latput_read_line(line, sizeof line, "%s/cpu%d/cpufreq/scaling_governor", folder, cpu);
+    bool found =
+        latput_read_line(line, sizeof line, "%s/cpu%d/cpufreq/scaling_governor", folder, cpu);
     latput_json_string(stream, "governor", found ? line : "none visible");
 
     bool virtual = machine->core.hypervisor[0] != '\0';
     latput_read_line(line, sizeof line, "%s/cpu%d/topology/thread_siblings_list", folder, cpu);
     snprintf(text, sizeof text, "CPUs %s share this core", line);
     latput_json_string(stream, "smt-sibling",
-                       strpbrk(line, ",-") ? text : virtual ? "none visible; the host may have one" : "none");
+                       strpbrk(line, ",-") ? text
+                       : virtual           ? "none visible; the host may have one"
+                                           : "none");
     latput_json_string(stream, "hypervisor", virtual ? machine->core.hypervisor : "none visible");
     fputc('}', stream);
 }
@@ -138,7 +147,10 @@ void latput_describe_machine(FILE *stream, const struct latput_machine *machine,
     latput_json_string(stream, "cpu", machine->core.model);
     latput_json_string(stream, "core", machine->core.name);
     latput_json_string(stream, "counter", base->pmu ? "pmu" : "calibrated");
-    latput_json_string(stream, "timer", base->user_access ? LATPUT_ARCH_COUNTER : base->pmu ? "read" : LATPUT_ARCH_TIMER);
+    latput_json_string(stream, "timer",
+                       base->user_access ? LATPUT_ARCH_COUNTER
+                       : base->pmu       ? "read"
+                                         : LATPUT_ARCH_TIMER);
     latput_json_number(stream, "ghz", ghz > 0 ? ghz : base->ticks_per_ns / base->ticks_per_cycle);
     latput_json_bool(stream, "includes-kernel", !base->pmu);
     latput_json_number(stream, "cpu-index", cpu);

@@ -21,7 +21,8 @@ static void prepare(struct generator *generator, const struct latput_source *sou
     if (source->draw == LATPUT_DEFAULT) {
         /* Positive, finite and normal: inside the domain of most functions, and a fair divisor. */
         bool floating = field_is_floating(generator->fields.list);
-        generator->draw = generator->fields.list[0].kind == FIELD_BOOL ? LATPUT_BITS : LATPUT_UNIFORM;
+        generator->draw =
+            generator->fields.list[0].kind == FIELD_BOOL ? LATPUT_BITS : LATPUT_UNIFORM;
         generator->low = floating ? 0.5 : 1;
         generator->high = floating ? 2 : 100;
     }
@@ -36,7 +37,9 @@ const char *latput_default_text(const struct latput_source *source)
 {
     struct generator generator;
     prepare(&generator, source);
-    return generator.draw == LATPUT_BITS ? "bits" : generator.low < 1 ? "uniform(0.5,2)" : "uniform(1,100)";
+    return generator.draw == LATPUT_BITS ? "bits"
+           : generator.low < 1           ? "uniform(0.5,2)"
+                                         : "uniform(1,100)";
 }
 
 /* Integer ranges include both ends. */
@@ -146,7 +149,8 @@ void latput_draw_elements(const struct latput_buffer *buffer, uint64_t *random, 
         for (size_t i = 0; i < count; i++) {
             generate(&generator, i, latput_random(random), random, elements + i * size);
             /* A string must not end early. */
-            if (buffer->is_string && memcmp(elements + i * size, &(__int128){0}, latput_min(size, 16)) == 0)
+            if (buffer->is_string &&
+                memcmp(elements + i * size, &(__int128){0}, latput_min(size, 16)) == 0)
                 elements[i * size] = 1;
         }
     }
@@ -175,7 +179,8 @@ static bool check_source(const struct latput_source *source, struct latput_error
     if (source->draw != LATPUT_UNIFORM && source->draw != LATPUT_LOGUNIFORM)
         return true;
     if (!(source->low <= source->high) || !isfinite(source->high - source->low))
-        return latput_fail(error, "the range for '%s' must be finite, with its low end first", name);
+        return latput_fail(error, "the range for '%s' must be finite, with its low end first",
+                           name);
     if (source->draw == LATPUT_LOGUNIFORM && !(source->low > 0 || source->high < 0))
         return latput_fail(error, "loguniform for '%s' needs a range that leaves out zero", name);
 
@@ -190,7 +195,8 @@ static bool check_source(const struct latput_source *source, struct latput_error
         latput_field_set(&field, value, end);
         long double kept = (long double)latput_field_get(&field, value);
         if (field_is_floating(&field) ? !isfinite(kept) : kept != end)
-            return latput_fail(error, "the type of '%s' cannot hold %Lg, an end of its range", name, end);
+            return latput_fail(error, "the type of '%s' cannot hold %Lg, an end of its range", name,
+                               end);
     }
     return true;
 }

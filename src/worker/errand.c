@@ -59,9 +59,11 @@ static size_t assembly_tasks(const struct group *group, struct latput_plain_task
             *iterations = latput_fit_iterations(group->clock, loop.run, scratch_buffer());
         if (*iterations == 0)
             return latput_fail(&post->error, "its loop ends without doing its iterations");
-        plain[count] = latput_plain_task(
-            (struct latput_stretch){loop.run, scratch_buffer(), *iterations, *iterations * loop.instances},
-            &post->round.costs[number]);
+        plain[count] =
+            latput_plain_task((struct latput_stretch){loop.run, scratch_buffer(), *iterations,
+                                                      *iterations * loop.instances},
+                              &post->round.costs[number]);
+        plain[count].task.chunks = post->effort;
         tasks[count] = &plain[count].task;
         count++;
     }
@@ -100,7 +102,8 @@ static void round_of_assembly(const struct group *group)
 static void round_of_functions(const struct group *group)
 {
     struct pool *pools = calloc(group->count, sizeof *pools);
-    struct latput_task **tasks = calloc(group->count, sizeof(struct latput_task *[LATPUT_MAX_LOOPS]));
+    struct latput_task **tasks =
+        calloc(group->count, sizeof(struct latput_task *[LATPUT_MAX_LOOPS]));
     size_t count = 0;
 
     if (!pools || !tasks)
@@ -110,7 +113,8 @@ static void round_of_functions(const struct group *group)
         group->board->current = post - group->board->posts;
         if (post->due && latput_pool_open(&pools[i], &group->jobs[i], post, group->board,
                                           group->suite->settings->cold))
-            latput_pool_fill(&pools[i], latput_bench_rows(&pools[i].bench), group->board->seed, post);
+            latput_pool_fill(&pools[i], latput_bench_rows(&pools[i].bench), group->board->seed,
+                             post);
     }
     for (int loop = 0; loop < LATPUT_MAX_LOOPS; loop++)
         for (size_t i = 0; i < group->count; i++) {

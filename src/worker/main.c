@@ -47,7 +47,8 @@ static size_t batch_size(const struct latput_suite *suite, size_t first)
     const struct latput_job *jobs = suite->jobs + first, *end = suite->jobs + suite->job_count;
     size_t size = group_size(jobs, end);
 
-    while (jobs + size < end && size + group_size(jobs + size, end) <= latput_min(suite->batch, MAX_BATCH))
+    while (jobs + size < end &&
+           size + group_size(jobs + size, end) <= latput_min(suite->batch, MAX_BATCH))
         size += group_size(jobs + size, end);
     return size;
 }
@@ -57,8 +58,10 @@ static bool run_suites(struct worker *worker)
     struct board *board = worker->batch.board;
 
     for (; __start_latput_suites + board->suite < __stop_latput_suites; board->suite++) {
-        const struct latput_suite *suite = worker->batch.suite = __start_latput_suites[board->suite];
-        for (board->first_job = 0; board->first_job < suite->job_count; board->first_job += board->job_count) {
+        const struct latput_suite *suite = worker->batch.suite =
+            __start_latput_suites[board->suite];
+        for (board->first_job = 0; board->first_job < suite->job_count;
+             board->first_job += board->job_count) {
             board->job_count = batch_size(suite, board->first_job);
             bool whole = latput_batch_run(&worker->batch);
             print_finished(worker);
@@ -117,7 +120,8 @@ int __wrap_main(int argc, char **argv)
     bool whole = run_suites(&worker);
     machine.base = board->base;
     fputs(whole ? "],\"machine\":" : "],\"interrupted\":true,\"machine\":", worker.output);
-    latput_describe_machine(worker.output, &machine, worker.rounds ? worker.ghz_sum / worker.rounds : 0,
+    latput_describe_machine(worker.output, &machine,
+                            worker.rounds ? worker.ghz_sum / worker.rounds : 0,
                             worker.floor_cycles);
     fputs("}\n", worker.output);
     return fclose(worker.output) != 0 || !whole ? FAILED : worker.status;

@@ -74,7 +74,8 @@ static void refill(struct pool *pool, size_t number, size_t first, size_t rows, 
     size_t ring_bytes = pool->arenas[number].ring_bytes, filled = 0;
     bool changes = buffer->role == LATPUT_MAY_WRITE || buffer->role == LATPUT_INOUT;
 
-    for (size_t row = first; row < first + rows && (all || !ring_bytes || filled < ring_bytes); row++) {
+    for (size_t row = first; row < first + rows && (all || !ring_bytes || filled < ring_bytes);
+         row++) {
         size_t bytes = *size_at(pool, row, number);
         if (all || changes || bytes <= REFILLED_BYTES)
             latput_buffer_fill(buffer, buffer_at(pool, row, number), bytes, &pool->random);
@@ -108,6 +109,7 @@ bool latput_pool_open(struct pool *pool, const struct latput_job *job, struct po
     pool->bench.plan = &post->plan;
     pool->bench.supply = post->supply;
     pool->bench.random = board->seed ^ (uint64_t)(post - board->posts) << 32;
+    pool->bench.effort = post->effort;
     pool->bench.refresh = refresh;
     pool->bench.owner = pool;
     pool->random = ~board->seed;
@@ -170,7 +172,8 @@ static bool place_buffers(struct pool *pool, size_t number, struct latput_error 
         return latput_fail(error, "cannot get %zu MiB for '%s': %s", arena->mapped_bytes >> 20,
                            buffer->fill.field.name, strerror(errno));
     }
-    deal_out(pool, number, (unsigned char *)latput_round_up((uintptr_t)arena->mapping, align) + stagger);
+    deal_out(pool, number,
+             (unsigned char *)latput_round_up((uintptr_t)arena->mapping, align) + stagger);
     refill(pool, number, 0, pool->count, true);
     return true;
 }

@@ -23,7 +23,8 @@ static bool find_convention(const struct latput_job *job, struct post *post)
         snprintf(post->findings.resolved, MAX_TEXT, "%s", home.dli_fname);
     for (size_t i = 0; i < signature->argument_count; i++) {
         const struct latput_argument *argument = &signature->arguments[i];
-        spans[i] = (struct latput_span){argument->offset, argument->type.size, argument->type.pattern};
+        spans[i] =
+            (struct latput_span){argument->offset, argument->type.size, argument->type.pattern};
     }
     return latput_convention_find(&post->plan.convention, &function, spans,
                                   signature->argument_count, &post->error);
@@ -34,8 +35,11 @@ static bool run_checks(const struct group *group, size_t member)
     const struct latput_job *job = &group->jobs[member];
     size_t listed = latput_listed_rows(job->inputs);
     /* Alone, this only has to find what would spoil the timing; a rival has to earn trust. */
-    struct check check = {.job = job, .post = &group->posts[member], .most_rows = 256,
-                          .seconds = 0.0005, .tolerance_ulps = group->suite->settings->tolerance_ulps};
+    struct check check = {.job = job,
+                          .post = &group->posts[member],
+                          .most_rows = 256,
+                          .seconds = 0.0005,
+                          .tolerance_ulps = group->suite->settings->tolerance_ulps};
 
     if (member > 0 && !group->posts[0].error.text[0]) {
         check.baseline = group->jobs;
@@ -57,7 +61,8 @@ static void plan_links(const struct latput_job *job, struct post *post)
     struct latput_plan *plan = &post->plan;
     const struct latput_type *result = &job->signature->result;
 
-    for (size_t i = 0; i < job->inputs->buffer_count && plan->output_count < LATPUT_MAX_OUTPUTS; i++)
+    for (size_t i = 0; i < job->inputs->buffer_count && plan->output_count < LATPUT_MAX_OUTPUTS;
+         i++)
         if (post->findings.written >> i & 1)
             plan->outputs[plan->output_count++] = i;
     /* A pointer from a function that writes a buffer is an argument handed back, not a result. */
@@ -109,7 +114,8 @@ static bool survey(const struct group *group, struct pool *pool, struct post *po
     struct latput_conditions conditions;
 
     /* Slow functions get fewer rows, so that the survey keeps to the time limit too. */
-    double row_seconds = 6e-9 * post->plan.throughput_cycles * base->ticks_per_cycle / base->ticks_per_ns;
+    double row_seconds =
+        6e-9 * post->plan.throughput_cycles * base->ticks_per_cycle / base->ticks_per_ns;
     rows = latput_min(rows, (size_t)(post->seconds_left / 2 / row_seconds) + 1);
     struct latput_task *task = latput_bench_survey(&pool->bench, rows, &cost, cycles);
     if (!latput_sample_round(&sampler, &task, 1, &conditions, &post->error))
@@ -153,9 +159,10 @@ void latput_prepare_function(const struct group *group, size_t member)
 
     post->plan = (struct latput_plan){0};
     post->findings = (struct findings){0};
-    post->bad_input = !latput_sources_check(job->inputs, &post->error) ||
-                      !latput_supply_of(job, group->suite->settings->cold, &post->supply, &post->error) ||
-                      !find_convention(job, post);
+    post->bad_input =
+        !latput_sources_check(job->inputs, &post->error) ||
+        !latput_supply_of(job, group->suite->settings->cold, &post->supply, &post->error) ||
+        !find_convention(job, post);
     if (post->bad_input || !run_checks(group, member))
         return;
     plan_links(job, post);
@@ -167,7 +174,9 @@ void latput_prepare_function(const struct group *group, size_t member)
 void latput_search_function(const struct group *group, size_t member)
 {
     const struct latput_job *job = &group->jobs[member];
-    struct check check = {.job = job, .post = &group->posts[member], .seconds = 1,
+    struct check check = {.job = job,
+                          .post = &group->posts[member],
+                          .seconds = 1,
                           .most_rows = latput_max(latput_listed_rows(job->inputs), 1 << 14)};
     latput_check(&check, group->board);
 }

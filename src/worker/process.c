@@ -107,8 +107,8 @@ static void add_last_message(struct latput_error *how)
 static const char *signal_name(int number)
 {
     static const char *const names[] = {
-        [SIGILL] = "SIGILL",   [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",
-        [SIGFPE] = "SIGFPE",   [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGSYS] = "SIGSYS",
+        [SIGILL] = "SIGILL", [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",
+        [SIGFPE] = "SIGFPE", [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGSYS] = "SIGSYS",
     };
     return number < (int)LATPUT_COUNT(names) && names[number] ? names[number] : "a signal";
 }
@@ -126,7 +126,8 @@ static struct outcome outcome_of(int status, const struct board *board)
         latput_fail(&outcome.how, "crashed with %s (%s)", signal_name(outcome.signal),
                     strsignal(outcome.signal));
     else
-        latput_fail(&outcome.how, "exited with status %d instead of returning", WEXITSTATUS(status));
+        latput_fail(&outcome.how, "exited with status %d instead of returning",
+                    WEXITSTATUS(status));
     add_last_message(&outcome.how);
     return outcome;
 }

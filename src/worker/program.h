@@ -136,8 +136,9 @@ struct latput_suite {
 
 /* Ends a harness that has defined latput_settings and latput_jobs. The linker gathers the suites
  * of a program in order. The padding puts the user's code, which comes next, on a cache line. */
-#define LATPUT_SUITE(JOB_COUNT, BATCH) \
-    static const struct latput_suite latput_suite = {&latput_settings, latput_jobs, JOB_COUNT, BATCH}; \
-    static const struct latput_suite *latput_suite_entry \
-        __attribute__((used, section("latput_suites"))) = &latput_suite; \
+#define LATPUT_SUITE(JOB_COUNT, BATCH)                                                         \
+    static const struct latput_suite latput_suite = {&latput_settings, latput_jobs, JOB_COUNT, \
+                                                     BATCH};                                   \
+    static const struct latput_suite *latput_suite_entry                                       \
+        __attribute__((used, section("latput_suites"))) = &latput_suite;                       \
     __asm__(".pushsection .text.latput_padding, \"ax\"; .p2align 6; .zero 64; .popsection")

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <signal.h>
 
-/* A trace, or buffers that must not be reused, are timed in one pass, whose start and end blur by about this much. */
+/* A trace, or buffers that must not be reused, are timed in one pass, whose start and end blur by
+ * about this much. */
 #define PASS_EDGE_CYCLES 30.0
 
 struct writer {
@@ -126,7 +127,8 @@ static void print_paths(const struct writer *writer)
     if (writer->entry->job->signature && writer->entry->post->plan.path_count < 2)
         return;
     for (size_t i = 0; i < schedule->figures; i++) {
-        if (schedule->recipes[i].role != LATPUT_LATENCY && schedule->recipes[i].role != LATPUT_SIDE_PATH)
+        if (schedule->recipes[i].role != LATPUT_LATENCY &&
+            schedule->recipes[i].role != LATPUT_SIDE_PATH)
             continue;
         fputs(count++ ? "," : ",\"paths\":[", writer->stream);
         print_figure(writer, i);
@@ -136,7 +138,8 @@ static void print_paths(const struct writer *writer)
     fputs(count ? "]" : "", writer->stream);
 }
 
-static int find_range(const struct latput_schedule *schedule, enum latput_role role, const char *name)
+static int find_range(const struct latput_schedule *schedule, enum latput_role role,
+                      const char *name)
 {
     for (int i = 0; i < (int)schedule->figures; i++)
         if (schedule->recipes[i].role == role && strcmp(schedule->recipes[i].name, name) == 0)
@@ -188,7 +191,8 @@ static void print_survey(const struct writer *writer)
     /* Inputs that cost the same can change places when they are measured again. */
     int least = extremes[1].cycles < extremes[0].cycles;
     double min = extremes[least].cycles, max = extremes[!least].cycles;
-    double mean = fmin(fmax(post->survey.mean_cycles, min), max), ns = extremes[0].ns / extremes[0].cycles;
+    double mean = fmin(fmax(post->survey.mean_cycles, min), max),
+           ns = extremes[0].ns / extremes[0].cycles;
 
     fprintf(writer->stream, ",\"per-input\":{\"inputs\":%zu", post->survey.rows);
     latput_json_number(writer->stream, "min", min);
@@ -282,8 +286,9 @@ static void print_function(const struct writer *writer)
     latput_json_string(stream, "order", post->supply.order == LATPUT_TRACE ? "trace" : "random");
     latput_json_number(stream, "floor-cycles", latput_entry_floor(entry, writer->board));
     if (post->plan.path_count == 0)
-        latput_json_string(stream, "latency-reason",
-                           latput_plan_no_latency(&post->plan, entry->job->signature->result.size > 0));
+        latput_json_string(
+            stream, "latency-reason",
+            latput_plan_no_latency(&post->plan, entry->job->signature->result.size > 0));
     if (post->units_per_call > 0) {
         fprintf(stream, ",\"per\":{\"count\":%.6g", post->units_per_call);
         latput_json_string(stream, "unit", entry->job->inputs->per_unit);

@@ -74,16 +74,19 @@ static void free_pen(struct pen *pen)
 
 static bool make_room(struct pen *pen, const struct extent *extent, struct latput_error *error)
 {
-    size_t room = latput_round_up(latput_extent_stride(extent) + extent->align + MARGIN_BYTES, GUARD_BYTES);
+    size_t room =
+        latput_round_up(latput_extent_stride(extent) + extent->align + MARGIN_BYTES, GUARD_BYTES);
 
     if (pen->mapping && pen->mapping + GUARD_BYTES + room <= pen->guard)
         return true;
     free_pen(pen);
-    unsigned char *mapping = mmap(NULL, room + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unsigned char *mapping =
+        mmap(NULL, room + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping != MAP_FAILED)
         *pen = (struct pen){mapping, mapping + GUARD_BYTES + room, .pristine = malloc(room)};
     if (!pen->pristine || mprotect(mapping + GUARD_BYTES, room, PROT_READ | PROT_WRITE) != 0)
-        return latput_fail(error, "cannot get %zu MiB for a buffer: %s", room >> 20, strerror(errno));
+        return latput_fail(error, "cannot get %zu MiB for a buffer: %s", room >> 20,
+                           strerror(errno));
     return true;
 }
 
@@ -133,7 +136,8 @@ bool latput_rig_load(struct rig *rig, size_t index, struct latput_error *error)
         if (!latput_extent_of(buffer, rig->board->row, &extent, error))
             return false;
         if (buffer->is_kept && rig->started && extent.bytes != pen->extent.bytes)
-            return latput_fail(error, "--init uses '%s', so its size must not vary", buffer->fill.field.name);
+            return latput_fail(error, "--init uses '%s', so its size must not vary",
+                               buffer->fill.field.name);
         if (buffer->is_kept && rig->started)
             continue;
         if (!make_room(pen, &extent, error))
@@ -160,8 +164,8 @@ static bool overstep(const struct rig *rig, const struct pen *pen, const unsigne
     if (address < pen->start)
         return latput_fail(error, "%s before the start of buffer '%s', at offset %td", verb, name,
                            address - pen->start);
-    return latput_fail(error, "%s past the end of buffer '%s', at offset %td of %zu bytes%s%s", verb,
-                       name, address - pen->start, pen->extent.bytes,
+    return latput_fail(error, "%s past the end of buffer '%s', at offset %td of %zu bytes%s%s",
+                       verb, name, address - pen->start, pen->extent.bytes,
                        address >= pen->guard ? ", into a guard page" : "",
                        wrote ? "" : " (if callers allow that, say so with pad= or align=)");
 }

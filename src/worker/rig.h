@@ -5,7 +5,7 @@
 
 /* A buffer between two guard pages. */
 struct pen {
-    unsigned char *mapping, *guard; /* the guard page that follows */
+    unsigned char *mapping, *guard;  /* the guard page that follows */
     unsigned char *start, *pristine; /* the buffer, and its contents before the call */
     struct extent extent;
 };

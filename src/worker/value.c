@@ -17,7 +17,8 @@ static const struct format {
 } formats[] = {
     [FIELD_FLOAT] = {&float_pattern, sizeof(float), FLT_MANT_DIG, FLT_MIN_EXP, 9},
     [FIELD_DOUBLE] = {&double_pattern, sizeof(double), DBL_MANT_DIG, DBL_MIN_EXP, 17},
-    [FIELD_LONG_DOUBLE] = {&long_double_pattern, sizeof(long double), LDBL_MANT_DIG, LDBL_MIN_EXP, 21},
+    [FIELD_LONG_DOUBLE] = {&long_double_pattern, sizeof(long double), LDBL_MANT_DIG, LDBL_MIN_EXP,
+                           21},
     [FIELD_BINARY128] = {&binary128_pattern, 16, 113, -16381, 21},
 };
 

@@ -6,7 +6,14 @@
 
 #include <stdio.h>
 
-enum field_kind { FIELD_INTEGER, FIELD_BOOL, FIELD_FLOAT, FIELD_DOUBLE, FIELD_LONG_DOUBLE, FIELD_BINARY128 };
+enum field_kind {
+    FIELD_INTEGER,
+    FIELD_BOOL,
+    FIELD_FLOAT,
+    FIELD_DOUBLE,
+    FIELD_LONG_DOUBLE,
+    FIELD_BINARY128
+};
 
 struct field {
     enum field_kind kind;

@@ -45,13 +45,13 @@ static gboolean shapes_mention(const GPtrArray *specs, const char *name)
     return FALSE;
 }
 
-gboolean cases_use(const Workload *workload, const GPtrArray *assignments, const CaseOptions *options,
-                   const Spec *spec)
+gboolean cases_use(const Workload *workload, const GPtrArray *assignments,
+                   const CaseOptions *options, const Spec *spec)
 {
     g_autofree char *root = root_of(spec);
-    gboolean used = prototype_find(workload->prototype, root) >= 0 || shapes_mention(assignments, root) ||
-                    shapes_mention(workload->specs, root) || syntax_mentions(options->per, root) ||
-                    syntax_mentions(options->reset, root);
+    gboolean used = prototype_find(workload->prototype, root) >= 0 ||
+                    shapes_mention(assignments, root) || shapes_mention(workload->specs, root) ||
+                    syntax_mentions(options->per, root) || syntax_mentions(options->reset, root);
 
     for (guint i = 0; i < workload->variants->len; i++)
         used |= shapes_mention(((Variant *)workload->variants->pdata[i])->specs, root);
@@ -80,22 +80,27 @@ static gboolean is_size(const Case *one, const Parameter *parameter)
         has_buffers |= ((Spec *)one->specs->pdata[i])->shape[SHAPE_LENGTH] != NULL;
     return shapes_mention(one->specs, parameter->name) ||
            (has_buffers && !parameter->is_pointer &&
-            (syntax_mentions(parameter->declaration, "size_t") || syntax_mentions(parameter->declaration, "ptrdiff_t")));
+            (syntax_mentions(parameter->declaration, "size_t") ||
+             syntax_mentions(parameter->declaration, "ptrdiff_t")));
 }
 
-static gboolean add_default(Case *one, const Prototype *prototype, const Parameter *parameter, GError **error)
+static gboolean add_default(Case *one, const Prototype *prototype, const Parameter *parameter,
+                            GError **error)
 {
     const char *name = parameter->name;
-    g_autofree char *assignment = g_strconcat(name, parameter->is_output ? "=out" : "=" DEFAULT_SIZE, NULL);
+    g_autofree char *assignment =
+        g_strconcat(name, parameter->is_output ? "=out" : "=" DEFAULT_SIZE, NULL);
 
     if (parameter->is_pointer && !parameter->is_output)
-        return origin_error(prototype->origin, error,
-                            "'%s' is a pointer, so say what it points to: add --arg '%s=buffer(BYTES)', "
-                            "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes",
-                            name, name, name, name);
+        return origin_error(
+            prototype->origin, error,
+            "'%s' is a pointer, so say what it points to: add --arg '%s=buffer(BYTES)', "
+            "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes",
+            name, name, name, name);
     if (!parameter->is_output && is_size(one, parameter) && !shapes_mention(one->specs, name))
-        return origin_error(prototype->origin, error,
-                            "'%s' may be a buffer's size, so no default is safe: add --arg %s=VALUE", name, name);
+        return origin_error(
+            prototype->origin, error,
+            "'%s' may be a buffer's size, so no default is safe: add --arg %s=VALUE", name, name);
     /* First, so that members such as p.x override it. */
     g_ptr_array_insert(one->specs, 0,
                        parameter->is_output || is_size(one, parameter)
@@ -133,16 +138,20 @@ static gboolean check_specs(const Case *one, const Prototype *prototype, GError 
             return origin_error(spec->origin, error, "only a parameter can be a buffer");
         if (variable && !syntax_is_identifier(spec->name) &&
             !g_strv_contains(shape_names, spec->name + syntax_identifier_length(spec->name) + 1))
-            return origin_error(spec->origin, error, "of a buffer, only .size, .align, .offset and .pad can be set");
+            return origin_error(spec->origin, error,
+                                "of a buffer, only .size, .align, .offset and .pad can be set");
         if (spec->kind == SPEC_OUTPUT &&
             !prototype_parameter(prototype, prototype_find(prototype, spec->name))->pointee)
             return origin_error(spec->origin, error, "'out' needs a parameter declared with a *");
-        if ((buffers += spec_is_buffer(spec)) > MAX_BUFFERS || (variables += variable) > MAX_VARIABLES)
-            return origin_error(spec->origin, error, "more than the limit of %d buffers or %d variables",
-                                MAX_BUFFERS, MAX_VARIABLES);
+        if ((buffers += spec_is_buffer(spec)) > MAX_BUFFERS ||
+            (variables += variable) > MAX_VARIABLES)
+            return origin_error(spec->origin, error,
+                                "more than the limit of %d buffers or %d variables", MAX_BUFFERS,
+                                MAX_VARIABLES);
         guint values = spec->kind == SPEC_FILE ? g_strv_length(spec->values) : listed;
         if (listed && values != listed)
-            return origin_error(spec->origin, error, "%u values, but another argument has %u", values, listed);
+            return origin_error(spec->origin, error, "%u values, but another argument has %u",
+                                values, listed);
         listed = values;
     }
     return TRUE;
@@ -161,7 +170,8 @@ static gboolean choose_chained(Case *one, const Prototype *prototype, char **nam
         for (char **name = listed; *name; name++) {
             int index = prototype_find(prototype, g_strstrip(*name));
             if (index < 0)
-                return bad_input(error, "--chain: %s has no parameter '%s'", prototype->name, *name);
+                return bad_input(error, "--chain: %s has no parameter '%s'", prototype->name,
+                                 *name);
             one->chained |= 1U << index;
         }
     }
@@ -177,12 +187,14 @@ struct builder {
     GPtrArray *cases;
 };
 
-static gboolean add_case(struct builder *builder, const Variant *variant, guint point, GError **error)
+static gboolean add_case(struct builder *builder, const Variant *variant, guint point,
+                         GError **error)
 {
     const Workload *workload = builder->workload;
     Case *one = g_new(Case, 1);
 
-    *one = (Case){variant, .specs = specs_new(), .swept = specs_new(), .defaulted = g_ptr_array_new()};
+    *one =
+        (Case){variant, .specs = specs_new(), .swept = specs_new(), .defaulted = g_ptr_array_new()};
     g_ptr_array_add(builder->cases, one);
     for (guint i = 0, stride = builder->points; i < builder->sweeps->len; i++) {
         const GPtrArray *sweep = builder->sweeps->pdata[i];
@@ -197,7 +209,8 @@ static gboolean add_case(struct builder *builder, const Variant *variant, guint 
            choose_chained(one, workload->prototype, builder->options->chained, error);
 }
 
-static gboolean add_sweep(struct builder *builder, const char *text, const GPtrArray *assignments, GError **error)
+static gboolean add_sweep(struct builder *builder, const char *text, const GPtrArray *assignments,
+                          GError **error)
 {
     GPtrArray *points = sweep_points(text, builder->workload->prototype, error);
 
@@ -210,7 +223,8 @@ static gboolean add_sweep(struct builder *builder, const char *text, const GPtrA
                             builder->workload->name, first->name);
     builder->points *= points->len;
     return builder->points <= MAX_SWEEP_POINTS ||
-           origin_error(first->origin, error, "more points in all than the limit of %d", MAX_SWEEP_POINTS);
+           origin_error(first->origin, error, "more points in all than the limit of %d",
+                        MAX_SWEEP_POINTS);
 }
 
 static gboolean is_wanted(const Workload *workload, guint index, char **globs)
@@ -224,8 +238,8 @@ static gboolean is_wanted(const Workload *workload, guint index, char **globs)
     return !globs && (index == 0 || !workload->group);
 }
 
-GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments, const CaseOptions *options,
-                     GError **error)
+GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments,
+                     const CaseOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(case_free), used = specs_new();
     g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -238,8 +252,11 @@ GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments, con
         if (!add_sweep(&builder, *text, assignments, error))
             return NULL;
     for (guint i = 0; i < workload->variants->len; i++)
-        for (guint point = 0; is_wanted(workload, i, options->variants) && point < builder.points; point++)
+        for (guint point = 0; is_wanted(workload, i, options->variants) && point < builder.points;
+             point++)
             if (!add_case(&builder, workload->variants->pdata[i], point, error))
                 return NULL;
+    for (guint i = 0; i < cases->len; i++)
+        ((Case *)cases->pdata[i])->has_siblings = cases->len > builder.points;
     return g_steal_pointer(&cases);
 }

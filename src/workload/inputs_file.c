@@ -24,8 +24,9 @@ static gboolean on_name(struct parser *parser, const char *value, GError **error
 static gboolean has_no_signature_yet(struct parser *parser, GError **error)
 {
     const Prototype *earlier = parser->workload->prototype;
-    return !earlier || origin_error(parser->origin, error, "line %u has given the arguments already",
-                                    earlier->origin.line);
+    return !earlier ||
+           origin_error(parser->origin, error, "line %u has given the arguments already",
+                        earlier->origin.line);
 }
 
 static gboolean on_args(struct parser *parser, const char *value, GError **error)
@@ -39,7 +40,8 @@ static gboolean on_args(struct parser *parser, const char *value, GError **error
     workload->prototype = prototype_new(workload->name, parser->origin);
     for (char **type = types; *type; type++) {
         if (syntax_find(*type, ",;") != *type + strlen(*type))
-            return origin_error(parser->origin, error, "put colons between the types, as in double:int");
+            return origin_error(parser->origin, error,
+                                "put colons between the types, as in double:int");
         if (!prototype_add(workload->prototype, g_strstrip(*type), error))
             return FALSE;
     }
@@ -85,7 +87,8 @@ static gboolean on_init(struct parser *parser, const char *value, GError **error
 {
     (void)error;
     g_free(parser->workload->init.text);
-    parser->workload->init = (Phrase){g_strconcat(value, syntax_is_identifier(value) ? "()" : "", NULL), parser->origin};
+    parser->workload->init =
+        (Phrase){g_strconcat(value, syntax_is_identifier(value) ? "()" : "", NULL), parser->origin};
     return TRUE;
 }
 
@@ -112,10 +115,12 @@ static gboolean on_result(struct parser *parser, const char *value, GError **err
            origin_error(parser->origin, error, "`result` can only be 'sign', not '%s'", value);
 }
 
-static const char *const directive_names[] = {"name", "args", "proto", "ret", "includes",
-                                              "include-sources", "init", "per", "arg", "result", NULL};
-static directive_handler *const directive_handlers[] = {on_name, on_args, on_proto, on_ret, on_includes,
-                                                        on_sources, on_init, on_per, on_arg, on_result};
+static const char *const directive_names[] = {
+    "name", "args", "proto", "ret",    "includes", "include-sources",
+    "init", "per",  "arg",   "result", NULL};
+static directive_handler *const directive_handlers[] = {on_name,     on_args,    on_proto, on_ret,
+                                                        on_includes, on_sources, on_init,  on_per,
+                                                        on_arg,      on_result};
 
 static gboolean parse_directive(struct parser *parser, char *text, GError **error)
 {
@@ -131,8 +136,9 @@ static gboolean parse_directive(struct parser *parser, char *text, GError **erro
     if (*text == '#' || (!value && !*text))
         return TRUE;
     if (!value)
-        return origin_error(parser->origin, error, "a directive needs a colon, as in '## name: x'; "
-                                                   "a comment starts with one #");
+        return origin_error(parser->origin, error,
+                            "a directive needs a colon, as in '## name: x'; "
+                            "a comment starts with one #");
     g_autofree char *hint = text_suggest(text, directive_names);
     return origin_error(parser->origin, error, "no directive '%.40s'%s", text, hint);
 }
@@ -163,17 +169,19 @@ static gboolean check_columns(const Workload *workload, const Variant *variant, 
     guint columns = 0;
 
     for (guint i = 0; i < workload->prototype->parameters->len; i++)
-        columns += workload_is_column(workload, variant, prototype_parameter(workload->prototype, i));
+        columns +=
+            workload_is_column(workload, variant, prototype_parameter(workload->prototype, i));
     for (guint i = 0; i < variant->rows->len; i++) {
         const Row *row = &g_array_index(variant->rows, Row, i);
         guint values = 1;
         for (const char *c = syntax_find(row->values, ","); *c; c = syntax_find(c + 1, ","))
             values++;
         if (values != columns)
-            return origin_error(origin_new(workload->file, row->line), error,
-                                "'%.60s' has %u value%s between commas, but the function takes %u%s",
-                                row->values, values, values == 1 ? "" : "s", columns,
-                                columns ? "" : " (is '## args:' missing?)");
+            return origin_error(
+                origin_new(workload->file, row->line), error,
+                "'%.60s' has %u value%s between commas, but the function takes %u%s", row->values,
+                values, values == 1 ? "" : "s", columns,
+                columns ? "" : " (is '## args:' missing?)");
     }
     return TRUE;
 }
@@ -190,7 +198,8 @@ static void drop_title(Workload *workload, guint first_directive_line)
 
     while (variant && variant->rows->len > 0) {
         const Row *row = &g_array_index(variant->rows, Row, 0);
-        if (row->line > first_directive_line || !g_ascii_isalpha(*row->values) || strchr(row->values, '('))
+        if (row->line > first_directive_line || !g_ascii_isalpha(*row->values) ||
+            strchr(row->values, '('))
             break;
         g_array_remove_index(variant->rows, 0);
     }
@@ -201,18 +210,22 @@ static gboolean finish(struct parser *parser, GError **error)
     Workload *workload = parser->workload;
     Origin file = origin_new(workload->file, 0);
 
-    if (!workload->prototype && !parser->result && workload->includes->len == 0 && workload->sources->len == 0)
-        return origin_error(file, error, "not an inputs file: it has no '## args:' or '## proto:' line");
+    if (!workload->prototype && !parser->result && workload->includes->len == 0 &&
+        workload->sources->len == 0)
+        return origin_error(file, error,
+                            "not an inputs file: it has no '## args:' or '## proto:' line");
     if (!workload->prototype) {
         workload->prototype = prototype_new(workload->name, file);
         workload->header_may_declare = TRUE;
     }
     if (!syntax_is_identifier(workload->prototype->name))
-        return origin_error(file, error, "name the file FUNCTION-inputs, or give it a '## proto:' line");
+        return origin_error(file, error,
+                            "name the file FUNCTION-inputs, or give it a '## proto:' line");
     if (parser->result && workload->header_may_declare)
         prototype_set_result(workload->prototype, parser->result);
     for (guint i = workload->variants->len; i-- > 0;)
-        if (!has_inputs(workload->variants->pdata[i]) && (parser->rows > 0 || workload->header_may_declare))
+        if (!has_inputs(workload->variants->pdata[i]) &&
+            (parser->rows > 0 || workload->header_may_declare))
             g_ptr_array_remove_index(workload->variants, i);
     if (workload->variants->len == 0)
         workload_variant(workload, "");
@@ -234,7 +247,8 @@ gboolean inputs_file_parse(Workload *workload, GError **error)
         gboolean is_directive = g_str_has_prefix(line, "##");
         if (is_directive && !first_directive_line)
             first_directive_line = parser.origin.line;
-        if (!(is_directive ? parse_directive(&parser, line + 2, error) : parse_row(&parser, line, error)))
+        if (!(is_directive ? parse_directive(&parser, line + 2, error)
+                           : parse_row(&parser, line, error)))
             return FALSE;
     }
     drop_title(workload, first_directive_line);

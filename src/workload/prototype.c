@@ -1,11 +1,12 @@
 #include "workload/prototype.h"
 
-static const char *const qualifiers[] = {"const",  "volatile", "restrict", "__restrict", "__restrict__",
-                                         "extern", "static",   "inline",   "register",   NULL};
+static const char *const qualifiers[] = {"const",        "volatile", "restrict", "__restrict",
+                                         "__restrict__", "extern",   "static",   "inline",
+                                         "register",     NULL};
 static const char *const tags[] = {"struct", "union", "enum", NULL};
-static const char *const type_words[] = {"void",   "char",     "short",    "int",      "long",
-                                         "float",  "double",   "signed",   "unsigned", "_Bool",
-                                         "_Complex", "complex", "__int128", "_Float128", "__complex__", NULL};
+static const char *const type_words[] = {
+    "void",     "char",  "short",    "int",     "long",     "float",     "double",      "signed",
+    "unsigned", "_Bool", "_Complex", "complex", "__int128", "_Float128", "__complex__", NULL};
 
 static void parameter_free(gpointer any)
 {
@@ -80,7 +81,8 @@ static void note_pointee(Parameter *parameter, const char *type)
     g_autofree char *pointee = g_strndup(type, star - type);
     parameter->is_pointer = TRUE;
     parameter->pointee = without_words(pointee, qualifiers);
-    parameter->points_to_const = syntax_mentions(strchr(pointee, '*') ? strrchr(pointee, '*') : pointee, "const");
+    parameter->points_to_const =
+        syntax_mentions(strchr(pointee, '*') ? strrchr(pointee, '*') : pointee, "const");
 }
 
 /* TYPE NAME, TYPE NAME[N], or TYPE (*NAME)(...) */
@@ -118,9 +120,11 @@ gboolean prototype_add(Prototype *prototype, const char *text, GError **error)
     if (g_str_equal(text, "...") && count > 0 && !prototype->has_ellipsis)
         return prototype->has_ellipsis = TRUE;
     if (syntax_identifier_length(bare) == 0 || !syntax_find(bare, ""))
-        return origin_error(prototype->origin, error, "parameter %u, '%s', is not a C type", count + 1, text);
+        return origin_error(prototype->origin, error, "parameter %u, '%s', is not a C type",
+                            count + 1, text);
     if (count == MAX_PARAMETERS)
-        return origin_error(prototype->origin, error, "more parameters than the limit of %d", MAX_PARAMETERS);
+        return origin_error(prototype->origin, error, "more parameters than the limit of %d",
+                            MAX_PARAMETERS);
 
     Parameter *parameter = g_new0(Parameter, 1);
     parameter->is_output = is_output;
@@ -128,9 +132,11 @@ gboolean prototype_add(Prototype *prototype, const char *text, GError **error)
     cut_declaration(parameter, bare, count + 1);
     g_ptr_array_add(prototype->parameters, parameter);
     if (is_output && !parameter->pointee)
-        return origin_error(prototype->origin, error, "the output argument '%s' must be a pointer", text);
+        return origin_error(prototype->origin, error, "the output argument '%s' must be a pointer",
+                            text);
     if (prototype_find(prototype, parameter->name) != (int)count)
-        return origin_error(prototype->origin, error, "two parameters are named '%s'", parameter->name);
+        return origin_error(prototype->origin, error, "two parameters are named '%s'",
+                            parameter->name);
     return TRUE;
 }
 

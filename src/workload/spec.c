@@ -5,7 +5,8 @@
 
 const char *const shape_names[] = {"size", "align", "offset", "pad", NULL};
 
-static const char *const generators[] = {"choice", "file", "uniform", "loguniform", "bits", "buffer", "string", "out", NULL};
+static const char *const generators[] = {"choice", "file",   "uniform", "loguniform", "bits",
+                                         "buffer", "string", "out",     NULL};
 
 Spec *spec_new(const char *name, enum spec_kind kind, Origin origin)
 {
@@ -50,10 +51,11 @@ static gboolean parse_fill(Spec *spec, const char *text, const char *folder, GEr
     spec->fill = spec_new(spec->name, SPEC_DEFAULT, spec->origin);
     if (g_ascii_strcasecmp(text, "random") == 0)
         return TRUE;
-    if (g_ascii_strncasecmp(text, "buffer", 6) == 0 || g_ascii_strncasecmp(text, "string", 6) == 0 ||
-        g_ascii_strcasecmp(text, "out") == 0)
+    if (g_ascii_strncasecmp(text, "buffer", 6) == 0 ||
+        g_ascii_strncasecmp(text, "string", 6) == 0 || g_ascii_strcasecmp(text, "out") == 0)
         return origin_error(spec->origin, error, "fill= takes values, not a buffer");
-    return parse_value(spec->fill, g_ascii_strcasecmp(text, "zero") == 0 ? "0" : text, folder, error);
+    return parse_value(spec->fill, g_ascii_strcasecmp(text, "zero") == 0 ? "0" : text, folder,
+                       error);
 }
 
 static gboolean parse_option(Spec *spec, const char *option, const char *folder, GError **error)
@@ -62,15 +64,18 @@ static gboolean parse_option(Spec *spec, const char *option, const char *folder,
     g_autofree char *typed_key = syntax_trimmed(option, equals ? equals : option);
     g_autofree char *key = g_ascii_strdown(typed_key, -1);
     g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
-    char **place = g_str_equal(key, "type") ? &spec->type : g_str_equal(key, "role") ? &spec->role : NULL;
+    char **place = g_str_equal(key, "type")   ? &spec->type
+                   : g_str_equal(key, "role") ? &spec->role
+                                              : NULL;
 
     for (int i = SHAPE_ALIGN; i < SHAPE_PARTS; i++)
         place = g_str_equal(key, shape_names[i]) ? &spec->shape[i] : place;
     if (*value && g_str_equal(key, "fill"))
         return parse_fill(spec, value, folder, error);
     if (!place || !*value)
-        return origin_error(spec->origin, error,
-                            "'%s' is none of align=, offset=, type=, fill=, role= and pad=", option);
+        return origin_error(
+            spec->origin, error,
+            "'%s' is none of align=, offset=, type=, fill=, role= and pad=", option);
     g_free(*place);
     *place = place == &spec->role ? g_ascii_strdown(value, -1) : g_strdup(value);
     if (spec->role && !g_strv_contains((const char *[]){"in", "out", "inout", NULL}, spec->role))
@@ -84,7 +89,8 @@ static gboolean parse_buffer(Spec *spec, const char *folder, GError **error)
 
     spec->shape[SHAPE_LENGTH] = g_strdup(operands[0]);
     if (operands[0][syntax_identifier_length(operands[0])] == '=')
-        return origin_error(spec->origin, error, "the size comes first, as in buffer(64, align=16)");
+        return origin_error(spec->origin, error,
+                            "the size comes first, as in buffer(64, align=16)");
     for (char **option = operands + 1; *option; option++)
         if (!parse_option(spec, *option, folder, error))
             return FALSE;
@@ -93,9 +99,11 @@ static gboolean parse_buffer(Spec *spec, const char *folder, GError **error)
 
 static gboolean read_values(Spec *spec, const char *operand, const char *folder, GError **error)
 {
-    gboolean quoted = strlen(operand) > 1 && strchr("\"'", *operand) && operand[strlen(operand) - 1] == *operand;
+    gboolean quoted =
+        strlen(operand) > 1 && strchr("\"'", *operand) && operand[strlen(operand) - 1] == *operand;
     g_autofree char *name = g_strndup(operand + quoted, strlen(operand) - 2 * quoted);
-    g_autofree char *path = folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL) : g_strdup(name);
+    g_autofree char *path =
+        folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL) : g_strdup(name);
 
     spec->values = values_file_read(path, error);
     return spec->values != NULL;
@@ -113,7 +121,8 @@ static gboolean parse_operands(Spec *spec, const char *list, const char *folder,
     if (spec_is_buffer(spec))
         return parse_buffer(spec, folder, error);
     if (spec->kind != SPEC_CHOICE && g_strv_length(spec->values) != 2)
-        return origin_error(spec->origin, error, "%s takes two values, as in %s(1,10)", generator, generator);
+        return origin_error(spec->origin, error, "%s takes two values, as in %s(1,10)", generator,
+                            generator);
     return TRUE;
 }
 
@@ -127,7 +136,8 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
     spec->text = g_strdup(text);
     spec->kind = SPEC_DEFAULT;
     for (int i = 0; generators[i]; i++)
-        spec->kind = g_str_equal(word, generators[i]) ? (enum spec_kind)(SPEC_CHOICE + i) : spec->kind;
+        spec->kind =
+            g_str_equal(word, generators[i]) ? (enum spec_kind)(SPEC_CHOICE + i) : spec->kind;
     if (spec->kind == SPEC_BITS || spec->kind == SPEC_OUTPUT)
         return *rest == '\0' || g_str_equal(rest, "()") ||
                origin_error(spec->origin, error, "%s takes no values", word);
@@ -138,12 +148,15 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
     if (spec->kind != SPEC_DEFAULT || !syntax_find(text, ""))
         return origin_error(spec->origin, error, "brackets or quotes are missing in %s", text);
 
-    g_autofree char *hint = has_operands && !g_str_equal(word, "sizeof") ? text_suggest(word, generators) : g_strdup("");
+    g_autofree char *hint = has_operands && !g_str_equal(word, "sizeof")
+                                ? text_suggest(word, generators)
+                                : g_strdup("");
     if (*hint)
         return origin_error(spec->origin, error, "no generator '%s'%s", word, hint);
     if (*syntax_find(text, ",;") || strstr(text, "..") == text + strspn(text, "-0123456789"))
         return origin_error(spec->origin, error,
-                            "'%s' is not one value; use choice(a,b), uniform(a,b) or --sweep", text);
+                            "'%s' is not one value; use choice(a,b), uniform(a,b) or --sweep",
+                            text);
     spec->kind = SPEC_CHOICE;
     spec->values = g_strdupv((char *[]){spec->text, NULL});
     return TRUE;
@@ -156,7 +169,8 @@ Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GErr
     g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
     g_autoptr(Spec) spec = spec_new(name, SPEC_DEFAULT, origin);
 
-    if (!*value || !g_regex_match_simple("^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*|\\[\\d+\\])*$", name, G_REGEX_RAW, 0)) {
+    if (!*value || !g_regex_match_simple("^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*|\\[\\d+\\])*$", name,
+                                         G_REGEX_RAW, 0)) {
         origin_error(origin, error, "expected NAME=VALUE, as in x=uniform(0,1)");
         return NULL;
     }

@@ -42,7 +42,9 @@ static gboolean parse_range(const char *text, struct range *range)
 static void add_slices(GPtrArray *values, struct range range)
 {
     double span = range.high - range.low;
-    double count = range.step ? ceil(span / range.step - 1e-9) : range.count ? range.count : DEFAULT_SLICES;
+    double count = range.step    ? ceil(span / range.step - 1e-9)
+                   : range.count ? range.count
+                                 : DEFAULT_SLICES;
     double width = range.step ? range.step : span / count;
 
     for (guint i = 0; i < fmax(count, 1) && i <= MAX_SWEEP_POINTS; i++)
@@ -66,7 +68,8 @@ static void add_sizes(GPtrArray *values, struct range range, const char *name)
     for (double size = range.low; values->len <= MAX_SWEEP_POINTS;) {
         g_ptr_array_add(values, g_strdup_printf("%.0f", size));
         double left = range.count - values->len;
-        if (size >= range.high || (range.step && size + range.step > range.high) || (range.count && left < 1))
+        if (size >= range.high || (range.step && size + range.step > range.high) ||
+            (range.count && left < 1))
             break;
         if (range.step)
             size += range.step;
@@ -87,18 +90,21 @@ static gboolean is_real(const char *name, const char *text, const Prototype *pro
            g_regex_match_simple("\\d\\.\\d", text, G_REGEX_RAW, 0);
 }
 
-static gboolean add_values(GPtrArray *values, const char *name, const char *text, const Prototype *prototype)
+static gboolean add_values(GPtrArray *values, const char *name, const char *text,
+                           const Prototype *prototype)
 {
     struct range range = {0};
 
     if (!strstr(text, "..")) {
         g_auto(GStrv) listed = syntax_split(text, ',');
         for (char **value = listed; listed && *value; value++) {
-            gboolean has_unit = **value && g_ascii_isalpha((*value)[strlen(*value) - 1]) && !strpbrk(*value, "xX.");
+            gboolean has_unit =
+                **value && g_ascii_isalpha((*value)[strlen(*value) - 1]) && !strpbrk(*value, "xX.");
             double amount;
-            g_ptr_array_add(values, has_unit && parse_amount(*value, *value + strlen(*value), &amount)
-                                        ? g_strdup_printf("%.0f", amount)
-                                        : g_strdup(*value));
+            g_ptr_array_add(values,
+                            has_unit && parse_amount(*value, *value + strlen(*value), &amount)
+                                ? g_strdup_printf("%.0f", amount)
+                                : g_strdup(*value));
         }
         return values->len > 0;
     }
@@ -120,8 +126,9 @@ GPtrArray *sweep_points(const char *text, const Prototype *prototype, GError **e
     Origin origin = origin_new(label, 0);
 
     if (!equals || !add_values(values, name, equals + 1, prototype)) {
-        origin_error(origin, error, "expected NAME=a,b,c or NAME=LOW..HIGH, low end first, which may "
-                                    "end in :STEP or /POINTS");
+        origin_error(origin, error,
+                     "expected NAME=a,b,c or NAME=LOW..HIGH, low end first, which may "
+                     "end in :STEP or /POINTS");
         return NULL;
     }
     if (values->len > MAX_SWEEP_POINTS) {

@@ -14,7 +14,8 @@ static char *as_constant(const char *word)
     char *end;
     double number = g_ascii_strtod(word, &end);
 
-    if (end == word || (*end && (!g_ascii_isdigit(end[-1]) || strspn(end, "fFlLuU") != strlen(end))))
+    if (end == word ||
+        (*end && (!g_ascii_isdigit(end[-1]) || strspn(end, "fFlLuU") != strlen(end))))
         return NULL;
     if (g_ascii_isalpha(*digits))
         return g_strconcat(sign, isnan(number) ? "__builtin_nan(\"\")" : "__builtin_inf()", NULL);
@@ -37,7 +38,8 @@ static gboolean read_line(struct reader *reader, char *line, GError **error)
     char *rest;
 
     line[strcspn(line, "#")] = '\0';
-    for (char *word = strtok_r(line, SEPARATORS, &rest); word; word = strtok_r(NULL, SEPARATORS, &rest)) {
+    for (char *word = strtok_r(line, SEPARATORS, &rest); word;
+         word = strtok_r(NULL, SEPARATORS, &rest)) {
         char *constant = as_constant(word);
         /* A title or a column's heading may come first; what starts like a number is neither. */
         if (!constant && reader->values->len == 0 && !strchr("0123456789+-.", *word) &&
@@ -47,7 +49,8 @@ static gboolean read_line(struct reader *reader, char *line, GError **error)
             return origin_error(reader->origin, error, "'%.40s' is not a number", word);
         g_ptr_array_add(reader->values, constant);
         if (reader->values->len > MAX_ROWS)
-            return origin_error(reader->origin, error, "more values than the limit of %d", MAX_ROWS);
+            return origin_error(reader->origin, error, "more values than the limit of %d",
+                                MAX_ROWS);
     }
     reader->lines += reader->values->len > before;
     if (reader->values->len > before + 1 && !reader->crowded.file)

@@ -31,9 +31,9 @@ static void variant_free(gpointer any)
 Workload *workload_new(const char *name)
 {
     Workload *workload = g_new(Workload, 1);
-    *workload = (Workload){g_strdup(name), .includes = phrases_new(), .sources = phrases_new(),
-                           .specs = specs_new(),
-                           .variants = g_ptr_array_new_with_free_func(variant_free)};
+    *workload =
+        (Workload){g_strdup(name), .includes = phrases_new(), .sources = phrases_new(),
+                   .specs = specs_new(), .variants = g_ptr_array_new_with_free_func(variant_free)};
     return workload;
 }
 
@@ -66,10 +66,12 @@ Variant *workload_variant(Workload *workload, const char *name)
     return variant;
 }
 
-gboolean workload_is_column(const Workload *workload, const Variant *variant, const Parameter *parameter)
+gboolean workload_is_column(const Workload *workload, const Variant *variant,
+                            const Parameter *parameter)
 {
     return variant->rows->len > 0 && !parameter->is_output &&
-           !specs_find(workload->specs, parameter->name) && !specs_find(variant->specs, parameter->name);
+           !specs_find(workload->specs, parameter->name) &&
+           !specs_find(variant->specs, parameter->name);
 }
 
 /* "exp" from "benchtests/exp-inputs", or from "exp-inputs.txt" as some editors save it. */
@@ -108,8 +110,10 @@ const char *workload_shipped_text(const char *name, GError **error)
         return find_shipped(name)->data;
     g_auto(GStrv) names = workload_shipped_names(NULL);
     g_autofree char *hint = text_suggest(name, (const char **)names);
-    bad_input(error, "no shipped workload '%s'%s\n'latput list' names them all; for another function "
-              "give its prototype, as in 'double %s(double x)'", name, hint, name);
+    bad_input(error,
+              "no shipped workload '%s'%s\n'latput list' names them all; for another function "
+              "give its prototype, as in 'double %s(double x)'",
+              name, hint, name);
     return NULL;
 }
 

@@ -44,7 +44,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 Variant *workload_variant(Workload *workload, const char *name);
 
 /* Whether listed rows of VARIANT hold a value for PARAMETER. */
-gboolean workload_is_column(const Workload *workload, const Variant *variant, const Parameter *parameter);
+gboolean workload_is_column(const Workload *workload, const Variant *variant,
+                            const Parameter *parameter);
 
 /* OPERAND is a shipped name, a path or a prototype. */
 Workload *workload_open(const char *operand, GError **error);

@@ -7,7 +7,8 @@
 
 int main(void)
 {
-    const struct latput_event cycles = {.type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES};
+    const struct latput_event cycles = {.type = PERF_TYPE_HARDWARE,
+                                        .config = PERF_COUNT_HW_CPU_CYCLES};
     struct latput_perf perf;
 
     if (latput_perf_open(&perf, &cycles, &(struct latput_place){0}) != 0 || !perf.page)
@@ -18,7 +19,10 @@ int main(void)
         if (!latput_perf_read(&perf, &before))
             return 1;
         /* 100 million instructions. */
-        __asm__ volatile("1: .rept 98\n nop\n .endr\n subs %0, %0, 1\n b.ne 1b" : "+r"(left) : : "cc");
+        __asm__ volatile("1: .rept 98\n nop\n .endr\n subs %0, %0, 1\n b.ne 1b"
+                         : "+r"(left)
+                         :
+                         : "cc");
         if (!latput_perf_read(&perf, &after))
             return 1;
         printf("%s%" PRIu64, step ? ", " : "", after - before);

@@ -33,7 +33,8 @@ int main()
 
     if (!latput_time_function(&timed, inputs, 3, &options, &function) ||
         !latput_time_loops(dependent, nullptr, nullptr, &options, &loops) ||
-        loops.throughput.measured || latput_time_loops(removed, nullptr, nullptr, &options, &failed))
+        loops.throughput.measured ||
+        latput_time_loops(removed, nullptr, nullptr, &options, &failed))
         return 1;
     options.events = unknown;
     if (latput_time_function(&timed, inputs, 3, &options, &failed) || allowed_cpus() != cpus)

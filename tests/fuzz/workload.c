@@ -20,7 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     workload->file = g_strdup("f-inputs");
     workload->text = g_strdup(text + (options.sweeps ? strlen(sweep) : 0));
     g_ptr_array_add(targets, &(Target){"f", "f", NULL});
-    g_autoptr(GPtrArray) cases = inputs_file_parse(workload, NULL) ? cases_new(workload, none, &options, NULL) : NULL;
+    g_autoptr(GPtrArray) cases =
+        inputs_file_parse(workload, NULL) ? cases_new(workload, none, &options, NULL) : NULL;
     if (cases && cases->len < 64) {
         g_autoptr(GString) source = g_string_new(NULL);
         source_write(source, &(Harness){workload, &options, cases, targets, .batch = 1}, "x86_64");

@@ -12,9 +12,14 @@ static void test_prototypes_keep_their_parameters(void)
     static const struct {
         const char *before, *after;
         gboolean is_pointer;
-    } shapes[] = {{"double ", "", FALSE},       {"unsigned long long ", "", FALSE}, {"const uint8_t *restrict ", "", TRUE},
-                  {"struct point ", "", FALSE}, {"float ", "[4]", TRUE},            {"int (*", ")(int, char)", TRUE},
-                  {"const size_t ", "", FALSE}, {"char**", "", TRUE}};
+    } shapes[] = {{"double ", "", FALSE},
+                  {"unsigned long long ", "", FALSE},
+                  {"const uint8_t *restrict ", "", TRUE},
+                  {"struct point ", "", FALSE},
+                  {"float ", "[4]", TRUE},
+                  {"int (*", ")(int, char)", TRUE},
+                  {"const size_t ", "", FALSE},
+                  {"char**", "", TRUE}};
     g_autoptr(GRand) chance = g_rand_new_with_seed(1);
 
     for (int run = 0; run < RUNS; run++) {
@@ -23,8 +28,9 @@ static void test_prototypes_keep_their_parameters(void)
         for (int i = 0; i < count; i++) {
             kinds[i] = g_rand_int_range(chance, 0, G_N_ELEMENTS(shapes));
             named[i] = g_rand_boolean(chance);
-            g_string_append_printf(text, "%s%s%.*s%.*d%s", i ? " ,\t" : "", shapes[kinds[i]].before, named[i], "p",
-                                   named[i], named[i] * (i + 1), shapes[kinds[i]].after);
+            g_string_append_printf(text, "%s%s%.*s%.*d%s", i ? " ,\t" : "", shapes[kinds[i]].before,
+                                   named[i], "p", named[i], named[i] * (i + 1),
+                                   shapes[kinds[i]].after);
         }
         g_string_append(text, run % 2 ? ");" : ")");
         g_autoptr(Prototype) prototype = prototype_parse(text->str, origin_new("test", 0), NULL);
@@ -34,14 +40,16 @@ static void test_prototypes_keep_their_parameters(void)
         for (int i = 0; i < count; i++) {
             g_autofree char *name = g_strdup_printf(named[i] ? "p%d" : "arg%d", i + 1);
             g_assert_cmpstr(prototype_parameter(prototype, i)->name, ==, name);
-            g_assert_cmpint(prototype_parameter(prototype, i)->is_pointer, ==, shapes[kinds[i]].is_pointer);
+            g_assert_cmpint(prototype_parameter(prototype, i)->is_pointer, ==,
+                            shapes[kinds[i]].is_pointer);
         }
     }
 }
 
 static void test_rows_survive_comments_and_spacing(void)
 {
-    static const char *const values[] = {"1", "-0x1.8p+3f", "f(1, 2)", "\"a,#\\\"\"", "'#'", "{1, 2}"};
+    static const char *const values[] = {"1",           "-0x1.8p+3f", "f(1, 2)",
+                                         "\"a,#\\\"\"", "'#'",        "{1, 2}"};
     static const char *const noise[] = {"", "", "\n", "# it's a (comment\n", "   \t\n", ",,\n"};
     g_autoptr(GRand) chance = g_rand_new_with_seed(2);
 
@@ -52,7 +60,8 @@ static void test_rows_survive_comments_and_spacing(void)
         for (int i = g_rand_int_range(chance, 1, 6); i > 0; i--) {
             char *row = g_strconcat(PICK(chance, values), " , ", PICK(chance, values), NULL);
             g_ptr_array_add(rows, row);
-            g_string_append_printf(text, "%s  %s%s\n", PICK(chance, noise), row, i % 2 ? " # why" : ",");
+            g_string_append_printf(text, "%s  %s%s\n", PICK(chance, noise), row,
+                                   i % 2 ? " # why" : ",");
         }
         workload->file = g_strdup("f-inputs");
         workload->text = g_string_free(text, FALSE);
@@ -81,12 +90,15 @@ static void test_values_keep_their_value(void)
 
 static void test_ladders_rise_from_end_to_end(void)
 {
-    g_autoptr(Prototype) prototype = prototype_parse("void f(size_t n)", origin_new("test", 0), NULL);
+    g_autoptr(Prototype) prototype =
+        prototype_parse("void f(size_t n)", origin_new("test", 0), NULL);
     g_autoptr(GRand) chance = g_rand_new_with_seed(4);
 
     for (int run = 0; run < RUNS / 10; run++) {
-        gint64 low = g_rand_int_range(chance, 0, 100), high = low + g_rand_int_range(chance, 0, 100000), size = -1;
-        g_autofree char *text = g_strdup_printf("n=%d..%d%s", (int)low, (int)high, run % 2 ? "/9" : "");
+        gint64 low = g_rand_int_range(chance, 0, 100),
+               high = low + g_rand_int_range(chance, 0, 100000), size = -1;
+        g_autofree char *text =
+            g_strdup_printf("n=%d..%d%s", (int)low, (int)high, run % 2 ? "/9" : "");
         g_autoptr(GPtrArray) points = sweep_points(text, prototype, NULL);
         for (guint i = 0; i < points->len; i++) {
             gint64 next = g_ascii_strtoll(((Spec *)points->pdata[i])->text, NULL, 10);
@@ -100,8 +112,9 @@ static void test_ladders_rise_from_end_to_end(void)
 /* Whatever the text, a reader gives either a value or a message. */
 static void test_scraps(void)
 {
-    static const char *const scraps[] = {"x", "=", "(", ")", ",", "[", "]", "{", "}", "*", "\"", "'", "\\", " ", "..",
-                                         "1", "buffer(", "fill=", "uniform(", "double ", "<", ">", "...", ":", "/"};
+    static const char *const scraps[] = {
+        "x", "=",  "(", ")",       ",",     "[",        "]",       "{", "}", "*",   "\"", "'", "\\",
+        " ", "..", "1", "buffer(", "fill=", "uniform(", "double ", "<", ">", "...", ":",  "/"};
     g_autoptr(Prototype) known = prototype_parse("void f(int x)", origin_new("test", 0), NULL);
     g_autoptr(GRand) chance = g_rand_new_with_seed(5);
 

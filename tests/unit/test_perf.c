@@ -1,4 +1,5 @@
-/* perf_event against a fake kernel, which the linker puts at the system calls and the mapped page. */
+/* perf_event against a fake kernel, which the linker puts at the system calls and the mapped page.
+ */
 #include "measure/machine.h"
 #include "measure/sampler.h"
 
@@ -41,7 +42,8 @@ void *__wrap_mmap(void *address, size_t bytes, int protection, int flags, int fd
 {
     if (fd != FAKE_FD)
         return __real_mmap(address, bytes, protection, flags, fd, offset);
-    kernel.page = (struct perf_event_mmap_page){.index = kernel.user_access ? 3 : 0, .pmc_width = 48};
+    kernel.page =
+        (struct perf_event_mmap_page){.index = kernel.user_access ? 3 : 0, .pmc_width = 48};
     kernel.page.cap_user_rdpmc = 1;
     return &kernel.page;
 }
@@ -79,7 +81,8 @@ uint64_t __wrap_latput_arch_read_counter(uint32_t index)
 
 void __wrap_latput_arch_unit_chain(size_t iterations, void *data)
 {
-    kernel.count += (uint64_t)(kernel.cycles_per_addition * (double)(iterations * LATPUT_CHAIN_LENGTH));
+    kernel.count +=
+        (uint64_t)(kernel.cycles_per_addition * (double)(iterations * LATPUT_CHAIN_LENGTH));
     __real_latput_arch_unit_chain(iterations, data);
 }
 
@@ -121,9 +124,11 @@ static void test_choice_of_counter(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         kernel = cases[i].kernel;
         g_assert_true(latput_machine_probe(&machine, LATPUT_ANY_CPU, LATPUT_COUNTER_AUTO, &error));
-        g_assert_true(machine.base.pmu == !cases[i].cause && machine.base.user_access == kernel.user_access);
+        g_assert_true(machine.base.pmu == !cases[i].cause &&
+                      machine.base.user_access == kernel.user_access);
         g_assert_true(!cases[i].cure || strstr(machine.refusal.cure, cases[i].cure));
-        g_assert_true(latput_machine_probe(&machine, LATPUT_ANY_CPU, LATPUT_COUNTER_PMU, &error) == !cases[i].cause);
+        g_assert_true(latput_machine_probe(&machine, LATPUT_ANY_CPU, LATPUT_COUNTER_PMU, &error) ==
+                      !cases[i].cause);
         g_assert_true(!cases[i].cause || strstr(error.text, cases[i].cause));
     }
 }
@@ -158,7 +163,8 @@ static void write_file(const char *root, const char *name, const char *text)
 
 static void test_a_hybrid_machine(void)
 {
-    const struct latput_event cycles = {.type = PERF_TYPE_HARDWARE}, raw = {.type = PERF_TYPE_RAW, .config = 0xc0};
+    const struct latput_event cycles = {.type = PERF_TYPE_HARDWARE},
+                              raw = {.type = PERF_TYPE_RAW, .config = 0xc0};
     const char *sysfs = g_get_user_cache_dir();
     struct latput_place place;
     struct latput_error error;
@@ -194,7 +200,8 @@ static void test_event_names(void)
     struct latput_event event;
     struct latput_error error;
 
-    g_assert_true(latput_event_generic("r01c2", &event) && event.type == PERF_TYPE_RAW && event.config == 0x1c2);
+    g_assert_true(latput_event_generic("r01c2", &event) && event.type == PERF_TYPE_RAW &&
+                  event.config == 0x1c2);
     g_assert_true(latput_event_generic("L1-dcache-load-misses", &event) && event.config == 0x10000);
     g_assert_false(latput_event_generic("retired", &event) || latput_event_generic("r", &event));
     g_assert_false(latput_pfm_encode("NO_SUCH_EVENT", &event, &error));

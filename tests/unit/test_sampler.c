@@ -6,7 +6,7 @@
 
 static struct script {
     double ticks_per_cycle, multiply_cycles;
-    double kernel_cycles;      /* of each call: the timer sees them, and the PMU does not */
+    double kernel_cycles; /* of each call: the timer sees them, and the PMU does not */
     unsigned readings;
     unsigned sibling_period;   /* a sibling is busy for two thirds of this many readings */
     unsigned interrupt_period; /* one reading in this many is hit */
@@ -18,10 +18,12 @@ static void work(size_t iterations, void *cycles)
     (void)iterations, (void)cycles;
 }
 
-static struct latput_reading scripted(struct latput_clock *clock, latput_loop *loop, size_t iterations, void *data)
+static struct latput_reading scripted(struct latput_clock *clock, latput_loop *loop,
+                                      size_t iterations, void *data)
 {
-    bool busy = script.always_busy ||
-                (script.sibling_period && script.readings % script.sibling_period > script.sibling_period / 3);
+    bool busy =
+        script.always_busy || (script.sibling_period &&
+                               script.readings % script.sibling_period > script.sibling_period / 3);
     double each = loop == latput_arch_unit_chain     ? LATPUT_CHAIN_LENGTH
                   : loop == latput_arch_second_chain ? LATPUT_CHAIN_LENGTH * script.multiply_cycles
                   : loop == latput_arch_canary       ? LATPUT_CHAIN_LENGTH / (busy ? 3.0 : 6.0)
@@ -34,7 +36,8 @@ static struct latput_reading scripted(struct latput_clock *clock, latput_loop *l
         script.ticks_per_cycle /= 2;
     if (script.interrupt_period && script.readings % script.interrupt_period == 0)
         unseen += 30000;
-    return (struct latput_reading){(cycles + unseen) * script.ticks_per_cycle, script.pmu ? cycles : 0};
+    return (struct latput_reading){(cycles + unseen) * script.ticks_per_cycle,
+                                   script.pmu ? cycles : 0};
 }
 
 struct outcome {
@@ -43,11 +46,17 @@ struct outcome {
 };
 
 /* COSTS are the cycles per iteration of the recipe's loops. */
-static struct outcome measure(struct latput_recipe recipe, double *costs, size_t count, double patience)
+static struct outcome measure(struct latput_recipe recipe, double *costs, size_t count,
+                              double patience)
 {
-    struct latput_clock clock = {.base = {.place = {{sched_getcpu()}, 1}, .pmu = script.pmu, .ticks_per_ns = 2.4,
-                                          .ticks_per_cycle = 0.75, .sample_ticks = 10000, .canary_limit = 0.2},
-                                 .cycles.fd = -1, .time = scripted};
+    struct latput_clock clock = {.base = {.place = {{sched_getcpu()}, 1},
+                                          .pmu = script.pmu,
+                                          .ticks_per_ns = 2.4,
+                                          .ticks_per_cycle = 0.75,
+                                          .sample_ticks = 10000,
+                                          .canary_limit = 0.2},
+                                 .cycles.fd = -1,
+                                 .time = scripted};
     struct latput_sampler sampler = {&clock, NULL, latput_seconds() + patience, NULL};
     struct latput_goal goal = {0.01, LATPUT_MIN_ROUNDS, &clock.base, NULL};
     struct latput_trial trial = {.schedule = {{recipe}, 1, count}};
@@ -57,7 +66,8 @@ static struct outcome measure(struct latput_recipe recipe, double *costs, size_t
     struct latput_error error;
 
     for (size_t i = 0; i < count; i++) {
-        plain[i] = latput_plain_task((struct latput_stretch){work, &costs[i], 400, 400}, &round.costs[i]);
+        plain[i] =
+            latput_plain_task((struct latput_stretch){work, &costs[i], 400, 400}, &round.costs[i]);
         tasks[i] = &plain[i].task;
     }
     for (int i = 0; i < LATPUT_MIN_ROUNDS; i++) {
@@ -65,7 +75,8 @@ static struct outcome measure(struct latput_recipe recipe, double *costs, size_t
         g_assert_true(latput_trial_add(&trial, &round, &clock.base, &error));
     }
     latput_trial_review(&trial, &goal, true);
-    struct outcome outcome = {trial.figures[0], latput_calibration_holds(&trial.history, &goal, &error)};
+    struct outcome outcome = {trial.figures[0],
+                              latput_calibration_holds(&trial.history, &goal, &error)};
     latput_history_free(&trial.history);
     return outcome;
 }
@@ -116,8 +127,10 @@ static struct latput_figure with_link(double loop, double longer, double link, b
 
 static void test_links(void)
 {
-    struct latput_figure chained = with_link(26, 32, 2, false), port_bound = with_link(40, 40.5, 2, false);
-    struct latput_figure crossing = with_link(50, 56, 10, true), at_floor = with_link(5, 9, 2, false);
+    struct latput_figure chained = with_link(26, 32, 2, false),
+                         port_bound = with_link(40, 40.5, 2, false);
+    struct latput_figure crossing = with_link(50, 56, 10, true),
+                         at_floor = with_link(5, 9, 2, false);
 
     g_assert_cmpfloat_with_epsilon(chained.cycles, 24, 1e-6);
     g_assert_true(!chained.not_chained && !chained.at_floor && chained.systematic == 0);

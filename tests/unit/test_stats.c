@@ -15,11 +15,15 @@ static double normal(GRand *chance)
 static void test_student_t(void)
 {
     /* From the tables of Student's distribution. */
-    static const double table[][3] = {{1, 12.706, 63.657}, {2, 4.303, 9.925}, {3, 3.182, 5.841},
-                                      {5, 2.571, 4.032},   {30, 2.042, 2.750}};
+    static const double table[][3] = {{1, 12.706, 63.657},
+                                      {2, 4.303, 9.925},
+                                      {3, 3.182, 5.841},
+                                      {5, 2.571, 4.032},
+                                      {30, 2.042, 2.750}};
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         for (int level = 0; level < 2; level++)
-            g_assert_cmpfloat_with_epsilon(latput_student_t((size_t)table[i][0], level) / table[i][1 + level], 1, 0.01);
+            g_assert_cmpfloat_with_epsilon(
+                latput_student_t((size_t)table[i][0], level) / table[i][1 + level], 1, 0.01);
 }
 
 static void test_estimate_follows_scale_and_ignores_outliers(void)
@@ -31,10 +35,12 @@ static void test_estimate_follows_scale_and_ignores_outliers(void)
         size_t count = g_rand_int_range(chance, 5, 41);
         for (size_t i = 0; i < count; i++)
             values[i] = normal(chance);
-        struct latput_estimate plain = latput_estimate(values, count, LATPUT_TRIM, LATPUT_95_PERCENT);
+        struct latput_estimate plain =
+            latput_estimate(values, count, LATPUT_TRIM, LATPUT_95_PERCENT);
         for (size_t i = 0; i < count; i++)
             moved[count - 1 - i] = i == count - 1 ? 1e9 : 7 + scale * values[i];
-        struct latput_estimate other = latput_estimate(moved, count, LATPUT_TRIM, LATPUT_95_PERCENT);
+        struct latput_estimate other =
+            latput_estimate(moved, count, LATPUT_TRIM, LATPUT_95_PERCENT);
         g_assert_cmpfloat_with_epsilon(other.value, 7 + scale * plain.value, 1e-9);
         g_assert_cmpfloat_with_epsilon(other.half_width, scale * plain.half_width, 1e-9);
     }
@@ -66,7 +72,8 @@ static void test_coverage_under_the_stopping_rule(gconstpointer noise)
                                   (g_rand_double(chance) < 0.02 ? 50 : 0));
         while (latput_trial_wanted(&trial, false));
         g_assert_cmpuint(trial.figures->rounds, >=, LATPUT_MIN_ROUNDS);
-        g_assert_cmpfloat(trial.figures->high - trial.figures->cycles, <=, 0.01 * trial.figures->cycles);
+        g_assert_cmpfloat(trial.figures->high - trial.figures->cycles, <=,
+                          0.01 * trial.figures->cycles);
         covered += trial.figures->low <= 100 && 100 <= trial.figures->high;
         within_precision += fabs(trial.figures->cycles - 100) <= 1;
         latput_history_free(&trial.history);
@@ -105,8 +112,9 @@ static const char *verdict_on(double true_ratio, GRand *chance)
             continue;
         latput_trial_review(&base, &goal, true);
         latput_trial_review(&other, &goal, true);
-        ratio = latput_ratio_of((struct latput_side){&other.history, other.schedule.recipes, other.figures},
-                                (struct latput_side){&base.history, base.schedule.recipes, base.figures}, &goal);
+        ratio = latput_ratio_of(
+            (struct latput_side){&other.history, other.schedule.recipes, other.figures},
+            (struct latput_side){&base.history, base.schedule.recipes, base.figures}, &goal);
     }
     latput_history_free(&base.history);
     latput_history_free(&other.history);
