@@ -64,6 +64,7 @@ static long f(const char *text, int *out, long length) {
 
 @pytest.mark.parametrize("save", [
     lambda text: text,
+    lambda text: text.replace('", L', '";L').replace("G, ", "G\t"),
     lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
     lambda text: "Inputs for f\n" + text.replace("## args", "  ##ARGS").replace("5])\n", "5]),\n,,"),
 ])

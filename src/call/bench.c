@@ -130,6 +130,7 @@ static void size_samples(struct latput_bench_task *task, size_t calls)
         size_t parts = latput_min(DRAWN_PER_ROUND / part_rows, SAMPLES_PER_PASS);
         double samples_per_call = bench->plan->latency_cycles / bench->sample_cycles;
         task->parts = latput_max((size_t)((double)parts / fmax(samples_per_call, 1)), FEWEST_PARTS);
+        task->parts = supply->is_slow ? 1 : task->parts;
         task->rows = task->parts * part_rows;
     } else {
         task->rows =

@@ -14,6 +14,7 @@ struct latput_supply {
     enum latput_order order;
     size_t rows;      /* all of which each round covers; 0 if they are drawn without end */
     size_t most_rows; /* that a sample may hold; 0 for any number */
+    bool is_slow;     /* there is time for only one row in a round */
     bool single_use;  /* a row may occur only once in a sample */
 };
 

@@ -80,12 +80,11 @@ static bool run_rounds(struct measurement *measurement, size_t count, const char
     struct latput_timebase *base = &measurement->clock.base;
     const struct latput_goal goal = {measurement->options.precision, LATPUT_MIN_ROUNDS, base,
                                      &measurement->events};
-    const double start = latput_seconds(), max_seconds = measurement->options.max_seconds;
     const struct latput_sampler sampler = {&measurement->clock, &measurement->events,
-                                           start + max_seconds, NULL};
+                                           latput_seconds() + measurement->options.max_seconds, NULL};
 
     while (latput_trial_wanted(trial, false) &&
-           !latput_trial_expired(trial, latput_seconds() - start, max_seconds)) {
+           !latput_trial_expired(trial, sampler.deadline - latput_seconds())) {
         if (!latput_sample_round(&sampler, measurement->tasks, count,
                                  &measurement->round.conditions, error) ||
             !latput_trial_add(trial, &measurement->round, base, error))

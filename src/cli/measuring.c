@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #define DEFAULT_TIMEOUT_SECONDS 5.0
+/* A host can keep a sibling busy for seconds on end, and a right figure is worth the wait. */
+#define DEFAULT_SECONDS_WITH_WAITS 8.0
 
 /* Options as typed. */
 struct typed {
@@ -162,7 +164,8 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     struct typed typed = {0};
 
     options->precision = options->precision ? options->precision : LATPUT_DEFAULT_PRECISION;
-    options->max_seconds = options->max_seconds ? options->max_seconds : LATPUT_DEFAULT_MAX_SECONDS;
+    gboolean has_own_limit = options->max_seconds > 0;
+    options->max_seconds = has_own_limit ? options->max_seconds : LATPUT_DEFAULT_MAX_SECONDS;
     options->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
     options->seed = 1;
     output_add_options(&measuring->output, context);
@@ -171,6 +174,7 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     gboolean parsed =
         g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
 
+    options->max_seconds_with_waits = has_own_limit || typed.max_time ? options->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
     char *texts[] = {typed.precision, typed.max_time, typed.timeout,
                      typed.seed,      typed.cpu,      typed.counter};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

@@ -3,6 +3,8 @@
 #include "base/assets.h"
 #include "harness/source.h"
 
+enum { FUNCTION_WEIGHT = 30 };
+
 /* One workload on its way to a worker. */
 struct build {
     Worker *worker;
@@ -171,6 +173,7 @@ static void choose_targets(const struct builder *builder, struct build *build)
             return;
         g_ptr_array_add(build->harness.targets, target);
         worker->job_count += build->harness.cases->len;
+        worker->job_weight = FUNCTION_WEIGHT;
         if (!target->library)
             json_object_set_new_nocheck(worker->symbols, *name, json_string(target->symbol));
     }

@@ -106,6 +106,7 @@ gboolean loops_add(Session *session, const char *prelude, GPtrArray *jobs, GErro
 
     Worker *worker = worker_new("instructions");
     worker->job_count = jobs->len;
+    worker->job_weight = 1;
     worker_link_with(worker, table);
     worker_link_with(worker, loops);
     session_queue(session, worker);

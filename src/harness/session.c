@@ -17,7 +17,7 @@ struct session {
     enum status status;
     gboolean has_run;
     Progress progress;
-    guint lines; /* that workers have printed for results */
+    guint lines, weight_before; /* of the running worker's output, and of the workers before it */
     const Worker *running;
 };
 
@@ -42,6 +42,10 @@ Session *session_new(const char *command, const SessionOptions *options, GError 
     if (!options->emit && !toolchain_is_native(session->tools)) {
         bad_input(error, "the compiler builds for %s, which cannot run here; add --emit PROGRAM",
                   toolchain_architecture(session->tools));
+        return NULL;
+    }
+    if (options->emit && g_file_test(options->emit, G_FILE_TEST_EXISTS) && !g_file_test(options->emit, G_FILE_TEST_IS_REGULAR)) {
+        bad_input(error, "--emit: %s is not a regular file", options->emit);
         return NULL;
     }
     if (options->label)
@@ -114,8 +118,8 @@ GString *session_start_source(Session *session)
     g_string_append(source, "static const struct latput_settings latput_settings = {");
     append_head(source, session);
     g_string_append_printf(
-        source, ", %a, %a, %a, %a, %" G_GINT64_FORMAT "u, %d, %d, %d, (const char *const[]){",
-        options->precision, options->max_seconds, options->timeout_seconds, options->tolerance_ulps,
+        source, ", %a, %a, %a, %a, %a, %" G_GINT64_FORMAT "u, %d, %d, %d, (const char *const[]){",
+        options->precision, options->max_seconds, options->max_seconds_with_waits, options->timeout_seconds, options->tolerance_ulps,
         options->seed, options->cpu, options->counter, options->cold);
     for (char **name = options->events; name && *name; name++) {
         quote_c_string(source, *name);
@@ -212,7 +216,11 @@ static gboolean emit(Session *session, GError **error)
 static void on_line(void *context)
 {
     Session *session = context;
-    progress_show(&session->progress, ++session->lines, session->running->name);
+    const Worker *worker = session->running;
+    guint results = MIN(session->lines, worker->job_count); /* the first line is none */
+
+    session->lines++;
+    progress_show(&session->progress, session->weight_before + results * worker->job_weight, worker->name);
 }
 
 static void merge(Session *session, json_t *part)
@@ -231,9 +239,11 @@ static void run_worker(Session *session, Worker *worker)
     int status = STATUS_OK;
 
     session->running = worker;
+    session->lines = 0;
     json_auto_t *part = worker->error ? NULL
                                       : worker_run(worker, session->tools, on_line, session,
                                                    &status, &worker->error);
+    session->weight_before += worker->job_count * worker->job_weight;
     if (part)
         merge(session, part);
     else if (!spawn_interrupt())
@@ -248,14 +258,16 @@ static void run_worker(Session *session, Worker *worker)
 
 static gboolean measure(Session *session, GError **error)
 {
-    guint count = session->workers->len, lines = 0;
+    guint count = session->workers->len, weight = 0;
 
     if (!check_workers(session, count - 1, error) || !link_workers(session, error))
         return FALSE;
     json_object_set_new(session->document, "results", json_array());
-    for (guint i = 0; i < count; i++)
-        lines += ((Worker *)session->workers->pdata[i])->job_count + 2;
-    session->progress = progress_start(lines);
+    for (guint i = 0; i < count; i++) {
+        const Worker *worker = session->workers->pdata[i];
+        weight += worker->job_count * worker->job_weight;
+    }
+    session->progress = progress_start(weight);
     for (guint i = 0; i < count && !spawn_interrupt(); i++)
         run_worker(session, session->workers->pdata[i]);
     progress_clear(&session->progress);

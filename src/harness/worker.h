@@ -13,6 +13,7 @@ typedef struct {
     json_t *files;        /* each temporary object: the user's file that it was made from */
     json_t *resolved;     /* each result's name: the file that its symbol is in */
     guint job_count;
+    guint job_weight; /* how long a job takes, roughly, in instructions */
     char *program;
 } Worker;
 

@@ -130,7 +130,7 @@ static void judge_link(struct latput_figure *figure, const struct view *view,
         double added = difference(view, recipe->longer_link, recipe->link, CYCLES).value;
         struct latput_estimate growth = difference(view, recipe->longer, recipe->loop, CYCLES);
         double most = growth.value + growth.half_width;
-        figure->not_chained = growth.value < 0.75 * added && most < 0.95 * added;
+        figure->not_chained = growth.value < 0.5 * added && most < 0.95 * added;
         if (figure->not_chained)
             return;
         /* Some calls wait for the link and others do not. */

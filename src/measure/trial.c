@@ -88,7 +88,7 @@ unsigned latput_trial_effort(const struct latput_trial *trial, double precision)
     return precision < 0.005 || trial->history.count >= LATPUT_MIN_ROUNDS ? 4 : 1;
 }
 
-bool latput_trial_expired(const struct latput_trial *trial, double seconds, double max_seconds)
+bool latput_trial_expired(const struct latput_trial *trial, double seconds_left)
 {
-    return seconds >= max_seconds && trial->history.count >= 3;
+    return seconds_left <= 0 && trial->history.count >= 3;
 }

@@ -34,5 +34,5 @@ int latput_trial_throughput(const struct latput_trial *trial);
  * its samples do, so a figure that needs many gets them in fewer, longer rounds. */
 unsigned latput_trial_effort(const struct latput_trial *trial, double precision);
 
-/* Whether SECONDS are too many for another round. Very slow calls still get three. */
-bool latput_trial_expired(const struct latput_trial *trial, double seconds, double max_seconds);
+/* Whether time is up. Very slow calls still get three. */
+bool latput_trial_expired(const struct latput_trial *trial, double seconds_left);

@@ -25,9 +25,12 @@ static size_t members_of(const struct batch *batch, const struct entry *first)
     return group_size(first->job, batch->entries->job + batch->board->job_count);
 }
 
-static bool is_one_group(const struct batch *batch)
+/* In a batch a wait falls on whichever job is next, so there only the shared patience limits it. */
+static double seconds_left(const struct batch *batch, const struct entry *entry)
 {
-    return members_of(batch, batch->entries) == batch->board->job_count;
+    if (members_of(batch, batch->entries) < batch->board->job_count)
+        return INFINITY;
+    return batch->suite->settings->max_seconds_with_waits - entry->round_seconds;
 }
 
 static void record_death(struct batch *batch, const struct outcome *outcome)
@@ -104,9 +107,8 @@ static void collect(struct batch *batch, enum errand errand, double seconds)
         entry->seconds += own;
         if (errand != ERRAND_ROUND || entry_failed(entry))
             continue;
-        /* In a batch a wait falls on whichever job is next, so it counts against them all. */
-        entry->counted_seconds +=
-            own - (is_one_group(batch) ? 0 : post->round.conditions.waited_seconds);
+        entry->round_seconds += own;
+        entry->sampling_seconds += own - post->round.conditions.waited_seconds;
         latput_trial_add(&entry->trial, &post->round, &batch->board->base, &post->error);
     }
 }
@@ -179,15 +181,15 @@ static bool review_group(struct entry *first, size_t count, const struct latput_
 /* Marks a group as due for another round, or as finished. */
 static bool schedule_group(struct batch *batch, struct entry *first, size_t count)
 {
-    const double max_seconds = batch->suite->settings->max_seconds;
+    const struct latput_settings *settings = batch->suite->settings;
     const struct latput_goal goal = goal_of(batch);
     bool due = !first->finished && review_group(first, count, &goal, false);
 
     for (struct entry *entry = first; entry < first + count; entry++) {
-        bool impatient =
-            batch->board->patience_seconds <= 0 && entry->trial.history.count >= goal.min_rounds;
+        bool impatient = batch->board->patience_seconds <= 0 && entry->trial.history.count >= goal.min_rounds;
         if (!entry_failed(entry) &&
-            (impatient || latput_trial_expired(&entry->trial, entry->counted_seconds, max_seconds)))
+            (impatient || latput_trial_expired(&entry->trial, settings->max_seconds - entry->sampling_seconds) ||
+             latput_trial_expired(&entry->trial, seconds_left(batch, entry))))
             due = false;
     }
     if (!due && !first->finished)
@@ -200,7 +202,7 @@ static bool schedule_group(struct batch *batch, struct entry *first, size_t coun
         post->due = due && !entry_failed(entry);
         post->wanted = latput_trial_wanted(&entry->trial, count > 1);
         post->effort = latput_trial_effort(&entry->trial, goal.precision);
-        post->seconds_left = is_one_group(batch) ? max_seconds - entry->counted_seconds : INFINITY;
+        post->seconds_left = seconds_left(batch, entry);
         memset(post->round.costs, 0, entry->trial.schedule.loops * sizeof *post->round.costs);
     }
     return due;
@@ -229,7 +231,7 @@ static void start_entries(struct batch *batch)
         board->posts[i].due = true;
         board->posts[i].seconds_left = batch->suite->settings->max_seconds;
     }
-    board->patience_seconds = fmax(batch->suite->settings->max_seconds, LATPUT_DEFAULT_MAX_SECONDS);
+    board->patience_seconds = fmax(batch->suite->settings->max_seconds_with_waits, LATPUT_DEFAULT_MAX_SECONDS);
 }
 
 /* Rivals must see the same inputs, so all take the sample sizes of the fastest. */
@@ -243,7 +245,7 @@ static void share_sample_sizes(struct batch *batch)
             fmin(base->plan.throughput_cycles, entry->post->plan.throughput_cycles);
         base->plan.latency_cycles =
             fmin(base->plan.latency_cycles, entry->post->plan.latency_cycles);
-        if (entry->post->supply.single_use)
+        if (entry->post->supply.single_use || entry->post->supply.rows < base->supply.rows)
             base->supply = entry->post->supply;
     }
     FOR_EACH_ENTRY (entry, batch) {

@@ -14,7 +14,7 @@ struct entry {
     int fatal_signal;
     bool finished;
     double seconds;         /* all told */
-    double counted_seconds; /* against its time limit */
+    double round_seconds, sampling_seconds; /* of its rounds, with and without waits */
 };
 
 struct batch {

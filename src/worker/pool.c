@@ -41,7 +41,7 @@ bool latput_supply_of(const struct latput_job *job, bool cold, struct latput_sup
     size_t room = (size_t)LOOKED_AT * (cold ? COLD_SET_BYTES : WORKING_SET_BYTES);
     size_t slots = bytes ? latput_max(room / bytes, 1) : 1;
 
-    *supply = (struct latput_supply){LATPUT_SHUFFLED, listed, cold ? slots : 0, cold};
+    *supply = (struct latput_supply){LATPUT_SHUFFLED, listed, cold ? slots : 0, .single_use = cold};
     if (inputs->is_trace && listed >= SHORTEST_TRACE)
         supply->order = LATPUT_TRACE;
     /* Calls that differ in nothing else still get different buffers, or an in-place kernel's
@@ -214,6 +214,23 @@ static void note_last_words(struct pool *pool, const struct post *post, size_t o
     }
 }
 
+/* Where a list is too long for one round, each round takes a stretch of a trace, or a scatter of
+ * other rows. */
+static void draw(struct pool *pool, uint64_t seed)
+{
+    size_t listed = latput_listed_rows(pool->job->inputs);
+    uint64_t random = seed;
+
+    if (listed <= pool->count) {
+        latput_draw_rows(pool->job, seed, 0, pool->count, pool->rows);
+    } else if (pool->bench.supply.order == LATPUT_TRACE) {
+        latput_draw_rows(pool->job, seed, latput_random(&random) % listed, pool->count, pool->rows);
+    } else {
+        for (size_t i = 0; i < pool->count; i++)
+            latput_draw_rows(pool->job, seed, latput_random(&random) % listed, 1, row_at(pool, i));
+    }
+}
+
 bool latput_pool_fill(struct pool *pool, size_t count, uint64_t seed, struct post *post)
 {
     const struct latput_job *job = pool->job;
@@ -225,7 +242,7 @@ bool latput_pool_fill(struct pool *pool, size_t count, uint64_t seed, struct pos
     pool->sizes = calloc(count * job->inputs->buffer_count + 1, sizeof *pool->sizes);
     if (!pool->rows || !pool->frames || !pool->sizes)
         return latput_fail(&post->error, "out of memory");
-    latput_draw_rows(job, seed, 0, count, pool->rows);
+    draw(pool, seed);
     for (size_t i = 0; i < job->inputs->buffer_count; i++)
         if (!place_buffers(pool, i, &post->error))
             return false;

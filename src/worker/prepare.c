@@ -131,6 +131,19 @@ static bool survey(const struct group *group, struct pool *pool, struct post *po
     return true;
 }
 
+/* Covering every listed row in every round, or four parts of drawn ones, must fit the time limit. */
+static void fit_time_limit(const struct group *group, struct post *post)
+{
+    enum { CALLS_PER_ROW = 9 * 10 }; /* three loops, three passes, ten rounds */
+    const struct latput_timebase *base = &group->clock->base;
+    double row_seconds = CALLS_PER_ROW * post->plan.latency_cycles * base->ticks_per_cycle / base->ticks_per_ns / 1e9;
+    double rows = fmax(group->suite->settings->max_seconds, 1) / row_seconds;
+
+    if (post->supply.order != LATPUT_CYCLIC && (double)post->supply.rows > rows)
+        post->supply.rows = 0;
+    post->supply.is_slow = rows < 4;
+}
+
 static bool pilot(const struct group *group, size_t member)
 {
     struct post *post = &group->posts[member];
@@ -149,6 +162,8 @@ static bool pilot(const struct group *group, size_t member)
         !post->supply.single_use)
         ready = survey(group, &pool, post);
     latput_pool_close(&pool);
+    if (ready)
+        fit_time_limit(group, post);
     return ready;
 }
 

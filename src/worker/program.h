@@ -119,7 +119,7 @@ bool latput_pfm_encode(const char *name, struct latput_event *event, struct latp
 
 struct latput_settings {
     const char *head; /* JSON members of the document that need no measuring */
-    double precision, max_seconds, timeout_seconds, tolerance_ulps;
+    double precision, max_seconds, max_seconds_with_waits, timeout_seconds, tolerance_ulps;
     unsigned long long seed;
     int cpu, counter;
     bool cold;

@@ -163,6 +163,17 @@ static gboolean parse_row(struct parser *parser, char *text, GError **error)
     return TRUE;
 }
 
+/* A row from a spreadsheet: with no comma in it, semicolons or tabs can only be separators. */
+static void adopt_commas(char *values)
+{
+    const char *separators = *syntax_find(values, ";") ? ";" : "\t";
+
+    if (*syntax_find(values, ","))
+        return;
+    for (char *c = values; *(c += syntax_find(c, separators) - c); c += strspn(c, " \t"))
+        *c++ = ',';
+}
+
 /* C would take a missing value for zero. */
 static gboolean check_columns(const Workload *workload, const Variant *variant, GError **error)
 {
@@ -174,6 +185,8 @@ static gboolean check_columns(const Workload *workload, const Variant *variant, 
     for (guint i = 0; i < variant->rows->len; i++) {
         const Row *row = &g_array_index(variant->rows, Row, i);
         guint values = 1;
+        if (columns > 1)
+            adopt_commas(row->values);
         for (const char *c = syntax_find(row->values, ","); *c; c = syntax_find(c + 1, ","))
             values++;
         if (values != columns)

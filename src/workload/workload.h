@@ -5,7 +5,7 @@
 #include "workload/spec.h"
 
 typedef struct {
-    const char *values; /* C expressions between commas, in the workload's text */
+    char *values; /* C expressions between commas, in the workload's text */
     guint line;
 } Row;
 
