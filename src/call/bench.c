@@ -74,8 +74,8 @@ static void stage(struct latput_bench *bench, size_t first, size_t rows, size_t 
 static size_t part_start(const struct latput_bench_task *task, size_t part)
 {
     /* On a multiple of the unrolling where that costs little. */
-    size_t start = task->rows * part / task->parts;
-    return part < task->parts && task->rows / task->parts >= 16 ? start / 4 * 4 : start;
+    size_t start = task->rows * part / task->task.parts;
+    return part < task->task.parts && task->rows / task->task.parts >= 16 ? start / 4 * 4 : start;
 }
 
 static struct latput_stretch stage_part(struct latput_bench_task *task, size_t part, bool shuffle)
@@ -100,17 +100,16 @@ static void start_afresh(struct latput_bench_task *task, size_t part)
         return;
     for (size_t i = 0; i < (trace ? 3 : 1); i++) {
         struct latput_stretch warm_up =
-            stage_part(task, (part + task->parts - 1 + i * task->parts / 4) % task->parts,
+            stage_part(task, (part + task->task.parts - 1 + i * task->task.parts / 4) % task->task.parts,
                        bench->supply.order != LATPUT_CYCLIC);
         warm_up.loop(task->rows > 1 ? warm_up.iterations : divide_up(warm_up.iterations, 8),
                      warm_up.data);
     }
 }
 
-static struct latput_stretch prepare(struct latput_task *any, size_t chunk, bool afresh)
+static struct latput_stretch prepare(struct latput_task *any, size_t part, bool afresh)
 {
     struct latput_bench_task *task = (struct latput_bench_task *)any;
-    size_t part = chunk % task->parts;
 
     if (afresh || (part == 0 && task->rows > 1))
         start_afresh(task, part);
@@ -129,21 +128,20 @@ static void size_samples(struct latput_bench_task *task, size_t calls)
         /* Slow functions see fewer inputs in a round, and so get more rounds. */
         size_t parts = latput_min(DRAWN_PER_ROUND / part_rows, SAMPLES_PER_PASS);
         double samples_per_call = bench->plan->latency_cycles / bench->sample_cycles;
-        task->parts = latput_max((size_t)((double)parts / fmax(samples_per_call, 1)), FEWEST_PARTS);
-        task->parts = supply->is_slow ? 1 : task->parts;
-        task->rows = task->parts * part_rows;
+        task->task.parts = latput_max((size_t)((double)parts / fmax(samples_per_call, 1)), FEWEST_PARTS);
+        task->task.parts = supply->is_slow ? 1 : task->task.parts;
+        task->rows = task->task.parts * part_rows;
     } else {
         task->rows =
             supply->order == LATPUT_CYCLIC ? latput_min(supply->rows, part_rows) : supply->rows;
-        task->parts = divide_up(task->rows, part_rows < 20 ? part_rows : part_rows - 4);
+        task->task.parts = divide_up(task->rows, part_rows < 20 ? part_rows : part_rows - 4);
         if (task->rows <= part_rows)
-            task->parts = 1;
-        part_rows = divide_up(task->rows, task->parts);
+            task->task.parts = 1;
+        part_rows = divide_up(task->rows, task->task.parts);
     }
     size_t times = latput_max(calls / part_rows, 1);
     bool once = supply->order == LATPUT_TRACE || supply->single_use;
     task->repeats = once ? 1 : times;
-    task->task.chunks = task->parts;
 }
 
 static size_t calls_in(const struct latput_bench *bench, double cycles_per_call)
@@ -162,7 +160,7 @@ static struct latput_bench_task *set_up(struct latput_bench *bench, int loop)
     double cycles = design.link.arguments ? plan->latency_cycles / 2 : plan->throughput_cycles;
 
     *task = (struct latput_bench_task){
-        {.prepare = prepare, .chunks = 1}, bench, design, .rows = 1, .parts = 1};
+        {.prepare = prepare, .parts = 1, .laps = 1}, bench, design, .rows = 1};
     if (design.callee != LATPUT_THE_FUNCTION) {
         task->repeats = calls_in(bench, design.link.delays      ? 4 + 3.0 * design.link.delays
                                         : design.link.arguments ? 2
@@ -179,9 +177,9 @@ static struct latput_bench_task *set_up(struct latput_bench *bench, int loop)
     /* The loops that make the figures go through their inputs several times, if that is quick. */
     if ((loop == LATPUT_LOOP_THROUGHPUT || (design.link.arguments && !design.link.delays)) &&
         cycles < 4 * bench->sample_cycles)
-        task->task.chunks *=
+        task->task.laps =
             divide_up(latput_max(bench->effort, 1) * (task->design.frame_bytes ? FEWEST_PARTS : 2),
-                      task->parts);
+                      task->task.parts);
     return task;
 }
 
@@ -266,15 +264,16 @@ double latput_bench_glance(struct latput_bench *bench, struct latput_clock *cloc
     return least;
 }
 
-static struct latput_stretch prepare_row(struct latput_task *any, size_t chunk, bool afresh)
+static struct latput_stretch prepare_row(struct latput_task *any, size_t part, bool afresh)
 {
     struct latput_bench_task *task = (struct latput_bench_task *)any;
     struct latput_bench *bench = task->bench;
 
     if (afresh)
         task->loop = latput_workshop_build(&bench->workshop, &task->design, &bench->random);
-    task->first_row = chunk * bench->supply.rows / any->chunks;
-    struct latput_stretch stretch = stage_part(task, 0, false);
+    task->first_row = part * bench->supply.rows / any->parts;
+    stage(bench, task->first_row, 1, 1, false);
+    struct latput_stretch stretch = {task->loop, bench->staging, task->repeats, task->repeats};
     stretch.loop(divide_up(stretch.iterations, 2), stretch.data);
     return stretch;
 }
@@ -284,7 +283,7 @@ struct latput_task *latput_bench_survey(struct latput_bench *bench, size_t rows,
 {
     struct latput_bench_task *task = set_up(bench, LATPUT_LOOP_FASTEST);
 
-    task->task = (struct latput_task){prepare_row, rows, cost, row_cycles};
+    task->task = (struct latput_task){prepare_row, rows, 1, cost, row_cycles};
     task->repeats = divide_up(task->repeats, 2);
     return &task->task;
 }

@@ -23,7 +23,6 @@ struct latput_bench_task {
     struct latput_bench *bench;
     struct latput_design design;
     size_t first_row, rows;
-    size_t parts;   /* that the rows are split into, one for each sample */
     size_t repeats; /* of a part within its sample */
     latput_loop *loop;
 };
@@ -64,6 +63,6 @@ void latput_bench_pilot(struct latput_bench *bench, struct latput_clock *clock, 
 double latput_bench_glance(struct latput_bench *bench, struct latput_clock *clock, size_t rows,
                            unsigned runs_before);
 
-/* A task whose chunks each repeat one row: ROWS of them, evenly spread. */
+/* A task whose parts each repeat one row: ROWS of them, evenly spread. */
 struct latput_task *latput_bench_survey(struct latput_bench *bench, size_t rows,
                                         struct latput_cost *cost, double *row_cycles);

@@ -162,17 +162,22 @@ static bool take_sample(struct round *round, struct latput_stretch stretch, bool
     return true;
 }
 
+static size_t samples_of(const struct latput_task *task)
+{
+    return task->laps * task->parts * PASSES;
+}
+
 static void sample_pass(struct round *round, struct latput_task *task, struct sample *samples)
 {
     bool afresh = true, lengthy = true;
 
-    for (size_t chunk = 0; chunk < task->chunks; chunk += !afresh) {
+    for (size_t step = 0; step < task->laps * task->parts; step += !afresh) {
         double start = latput_seconds();
-        struct latput_stretch stretch = task->prepare(task, chunk, afresh);
+        struct latput_stretch stretch = task->prepare(task, step % task->parts, afresh);
         /* After a long preparation the last look says little about now. */
         if (latput_seconds() - start > 30e-6)
             round->last = look_at_core(round);
-        afresh = !take_sample(round, stretch, &lengthy, &samples[chunk * PASSES]);
+        afresh = !take_sample(round, stretch, &lengthy, &samples[step * PASSES]);
         if (afresh)
             wait_for_quiet(round);
     }
@@ -183,46 +188,67 @@ static double cycles_of(struct latput_reading reading, bool by_pmu)
     return by_pmu ? reading.cycles : reading.ticks;
 }
 
-/* Cycles per call over all chunks. Leaves each chunk's own in WORK, in order. */
-static double reduce(const struct sample *samples, size_t chunks, bool by_pmu, double *work)
+static double idle_cycles(const struct sample *samples, size_t count, bool by_pmu, double *work)
 {
-    double cycles = 0, calls = 0;
-
-    for (size_t i = 0; i < chunks * PASSES; i++)
+    for (size_t i = 0; i < count; i++)
         work[i] = cycles_of(samples[i].idle, by_pmu);
-    double idle = latput_estimate(work, chunks * PASSES, 0.34, LATPUT_95_PERCENT).value;
-    for (size_t chunk = 0; chunk < chunks; chunk++, samples += PASSES) {
-        double passes[PASSES];
-        for (size_t i = 0; i < PASSES; i++)
-            passes[i] = cycles_of(samples[i].busy, by_pmu) - idle;
-        double median = latput_quantile(passes, PASSES, 0.5);
-        work[chunk] = median / (double)samples->calls;
-        cycles += median;
-        calls += (double)samples->calls;
-    }
-    return cycles / calls;
+    return latput_estimate(work, count, 0.34, LATPUT_95_PERCENT).value;
 }
 
-static void summarize(struct latput_task *task, const struct sample *samples, bool pmu,
-                      double *work)
+/* A quantile of one part's passes, per call. */
+static double part_cycles(const struct sample *passes, bool by_pmu, double idle, double share)
+{
+    double cycles[PASSES];
+    for (size_t i = 0; i < PASSES; i++)
+        cycles[i] = cycles_of(passes[i].busy, by_pmu) - idle;
+    return latput_quantile(cycles, PASSES, share) / (double)passes->calls;
+}
+
+/* Each lap is like a short round of its own, so laps are trimmed as rounds are. */
+static double reduce(const struct latput_task *task, const struct sample *samples, bool by_pmu, double *work)
+{
+    double idle = idle_cycles(samples, samples_of(task), by_pmu, work);
+
+    for (size_t lap = 0; lap < task->laps; lap++) {
+        double cycles = 0, calls = 0;
+        for (size_t part = 0; part < task->parts; part++, samples += PASSES) {
+            double median = part_cycles(samples, by_pmu, idle, 0.5);
+            cycles += median * (double)samples->calls;
+            calls += (double)samples->calls;
+            if (task->part_cycles)
+                task->part_cycles[part] = median;
+        }
+        work[lap] = cycles / calls;
+    }
+    return latput_estimate(work, task->laps, 0.25, LATPUT_95_PERCENT).value;
+}
+
+/* Whether some part is far slower than the others even at its best. */
+static bool has_rare_inputs(const struct latput_task *task, const struct sample *samples, double *work)
+{
+    for (size_t part = 0; part < task->parts; part++)
+        work[part] = part_cycles(samples + part * PASSES, false, 0, 0);
+    double typical = latput_quantile(work, task->parts, 0.5);
+    return work[task->parts - 1] > 1.4 * typical;
+}
+
+static void summarize(struct latput_task *task, const struct sample *samples, bool pmu, double *work)
 {
     struct latput_cost *cost = task->cost;
 
-    cost->elapsed_cycles = reduce(samples, task->chunks, false, work);
-    cost->cycles = pmu ? reduce(samples, task->chunks, true, work) : cost->elapsed_cycles;
-    if (task->chunk_cycles)
-        memcpy(task->chunk_cycles, work, task->chunks * sizeof *work);
-    double typical = latput_quantile(work, task->chunks, 0.5);
-    cost->rare = work[task->chunks - 1] > 1.5 * typical;
+    cost->elapsed_cycles = reduce(task, samples, false, work);
+    cost->cycles = pmu ? reduce(task, samples, true, work) : cost->elapsed_cycles;
+    cost->rare = has_rare_inputs(task, samples, work);
+    cost->laps = task->laps;
     cost->calls = 0;
-    for (size_t i = 0; i < task->chunks * PASSES; i++)
+    for (size_t i = 0; i < samples_of(task); i++)
         cost->calls += samples[i].calls;
 }
 
-static struct latput_stretch prepare_plain(struct latput_task *task, size_t chunk, bool afresh)
+static struct latput_stretch prepare_plain(struct latput_task *task, size_t part, bool afresh)
 {
     struct latput_stretch stretch = ((struct latput_plain_task *)task)->stretch;
-    (void)chunk;
+    (void)part;
     if (afresh)
         stretch.loop(stretch.iterations / 4, stretch.data);
     return stretch;
@@ -230,7 +256,7 @@ static struct latput_stretch prepare_plain(struct latput_task *task, size_t chun
 
 struct latput_plain_task latput_plain_task(struct latput_stretch stretch, struct latput_cost *cost)
 {
-    return (struct latput_plain_task){{.prepare = prepare_plain, .chunks = 1, .cost = cost},
+    return (struct latput_plain_task){{.prepare = prepare_plain, .parts = 1, .laps = 1, .cost = cost},
                                       stretch};
 }
 
@@ -272,8 +298,8 @@ static double count_event(struct round *round, const struct latput_tally *tally,
 
     for (size_t pass = 0; pass < PASSES; pass++) {
         double events = 0, calls = 0;
-        for (size_t chunk = 0; chunk < task->chunks; chunk++) {
-            struct latput_stretch stretch = task->prepare(task, chunk, chunk == 0);
+        for (size_t part = 0; part < task->parts; part++) {
+            struct latput_stretch stretch = task->prepare(task, part, part == 0);
             events += latput_tally_count(tally, stretch.loop, stretch.iterations, stretch.data);
             calls += (double)stretch.calls;
             if (round->sampler->progress)
@@ -317,7 +343,7 @@ bool latput_sample_round(const struct latput_sampler *sampler, struct latput_tas
     size_t total = 1;
 
     for (size_t i = 0; i < count; i++)
-        total += tasks[i]->chunks * PASSES;
+        total += samples_of(tasks[i]);
     struct sample *samples = calloc(total, sizeof *samples + sizeof(double));
     if (!samples)
         return latput_fail(error, "out of memory");
@@ -325,10 +351,10 @@ bool latput_sample_round(const struct latput_sampler *sampler, struct latput_tas
     *conditions = (struct latput_conditions){0};
     start_round(&round);
     for (size_t pass = 0; pass < PASSES; pass++)
-        for (size_t i = 0, first = 0; i < count; first += tasks[i++]->chunks * PASSES)
+        for (size_t i = 0, first = 0; i < count; first += samples_of(tasks[i++]))
             sample_pass(&round, tasks[i], samples + first + pass);
     finish_conditions(&round);
-    for (size_t i = 0, first = 0; i < count; first += tasks[i++]->chunks * PASSES)
+    for (size_t i = 0, first = 0; i < count; first += samples_of(tasks[i++]))
         summarize(tasks[i], samples + first, round.clock->base.pmu, (double *)(samples + total));
     free(samples);
     return latput_clock_check(round.clock, error) && count_events(&round, tasks, count, error);

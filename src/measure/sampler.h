@@ -16,20 +16,22 @@ struct latput_stretch {
 /* What a round found of one loop, per call. */
 struct latput_cost {
     size_t calls; /* that were timed; 0 if the loop sat the round out */
+    size_t laps;
     double cycles;
     double elapsed_cycles; /* by the timer: includes the kernel's time */
     bool rare;             /* some inputs were reproducibly far slower than the rest */
     double events[LATPUT_MAX_EVENTS];
 };
 
-/* A loop over inputs that are split into chunks of one sample each. Every chunk is timed several
+/* A loop over inputs that are split into parts of one sample each. Every part is timed several
  * times and has its own median, so a disturbance is dropped but a slow input is not. */
 struct latput_task {
     /* Untimed. AFRESH is set at the start of a pass and after a wait: warm up then. */
-    struct latput_stretch (*prepare)(struct latput_task *task, size_t chunk, bool afresh);
-    size_t chunks;
+    struct latput_stretch (*prepare)(struct latput_task *task, size_t part, bool afresh);
+    size_t parts;
+    size_t laps; /* over all parts, in each pass */
     struct latput_cost *cost;
-    double *chunk_cycles; /* optional: receives each chunk's cycles per call */
+    double *part_cycles; /* optional: receives each part's cycles per call */
 };
 
 struct latput_conditions {

@@ -63,7 +63,7 @@ static size_t assembly_tasks(const struct group *group, struct latput_plain_task
             latput_plain_task((struct latput_stretch){loop.run, scratch_buffer(), *iterations,
                                                       *iterations * loop.instances},
                               &post->round.costs[number]);
-        plain[count].task.chunks = post->effort;
+        plain[count].task.laps = post->effort;
         tasks[count] = &plain[count].task;
         count++;
     }
