@@ -3,8 +3,8 @@
 #include <cpuid.h>
 #include <stdio.h>
 
-/* A quiet core's canary was measured at its width on Zen 3 and 5. The others get more room. */
-#define MEASURED(width) (1.06 / (width))
+/* A quiet core's canary was measured at its width on Zen 5. The others get more room. */
+#define MEASURED(width) (1.025 / (width))
 #define ASSUMED(width) (1.2 / (width))
 
 /* The first match counts. Families 0x17 and up are AMD's, family 6 is Intel's. */
@@ -15,7 +15,7 @@ static const struct {
 } cores[] = {
     {0x17, 0x00, 0x2f, "zen1", ASSUMED(4)},      {0x17, 0x30, 0xff, "zen2", ASSUMED(4.5)},
     {0x19, 0x10, 0x1f, "zen4", ASSUMED(6)},      {0x19, 0x60, 0xaf, "zen4", ASSUMED(6)},
-    {0x19, 0x00, 0x5f, "zen3", MEASURED(6)},     {0x1a, 0x00, 0x4f, "zen5", MEASURED(8)},
+    {0x19, 0x00, 0x5f, "zen3", ASSUMED(6)},     {0x1a, 0x00, 0x4f, "zen5", MEASURED(8)},
     {0x1a, 0x60, 0x7f, "zen5", MEASURED(8)},     {6, 0x2a, 0x2a, "sandy-bridge", ASSUMED(4)},
     {6, 0x2d, 0x2d, "sandy-bridge", ASSUMED(4)}, {6, 0x3a, 0x3a, "ivy-bridge", ASSUMED(4)},
     {6, 0x3e, 0x3e, "ivy-bridge", ASSUMED(4)},   {6, 0x3c, 0x3c, "haswell", ASSUMED(4)},

@@ -83,17 +83,19 @@ static bool out_of_time(const struct round *round)
     return round->clock->lost || latput_seconds() > round->sampler->deadline;
 }
 
+/* A sibling's work comes in bursts, so one quiet moment is a poor promise of the next. */
 static void wait_for_quiet(struct round *round)
 {
-    enum { LOOKS_BEFORE_MOVING = 8 };
+    enum { QUIET_LOOKS = 5, BAD_LOOKS_BEFORE_MOVING = 6 };
     double start = latput_seconds();
 
-    for (unsigned looks = 1;; looks++) {
+    for (unsigned quiet = 0, bad = 0; quiet < QUIET_LOOKS;) {
         struct look before = round->last;
         round->last = look_at_core(round);
-        if (steady(before, round->last) || out_of_time(round))
+        quiet = steady(before, round->last) ? quiet + 1 : 0;
+        if (out_of_time(round))
             break;
-        if (looks % LOOKS_BEFORE_MOVING == 0)
+        if (quiet == 0 && ++bad % BAD_LOOKS_BEFORE_MOVING == 0)
             latput_place_move_on(&round->clock->base.place);
     }
     round->conditions->waited_seconds += latput_seconds() - start;

@@ -5,8 +5,9 @@
 bool latput_trial_add(struct latput_trial *trial, const struct latput_round *round,
                       struct latput_timebase *base, struct latput_error *error)
 {
+    /* Tight: samples beside a canary only 3% slow were seen to be 5% slow themselves. */
     if (!round->conditions.disturbed)
-        base->canary_limit = fmin(base->canary_limit, 1.08 * round->conditions.canary);
+        base->canary_limit = fmin(base->canary_limit, 1.022 * round->conditions.canary);
     trial->history.loops = trial->schedule.loops;
     return latput_history_add(&trial->history, round) || latput_fail(error, "out of memory");
 }
