@@ -99,9 +99,9 @@ static void start_afresh(struct latput_bench_task *task, size_t part)
     if (bench->plan->throughput_cycles > 1000 * bench->sample_cycles)
         return;
     for (size_t i = 0; i < (trace ? 3 : 1); i++) {
-        struct latput_stretch warm_up =
-            stage_part(task, (part + task->task.parts - 1 + i * task->task.parts / 4) % task->task.parts,
-                       bench->supply.order != LATPUT_CYCLIC);
+        struct latput_stretch warm_up = stage_part(
+            task, (part + task->task.parts - 1 + i * task->task.parts / 4) % task->task.parts,
+            bench->supply.order != LATPUT_CYCLIC);
         warm_up.loop(task->rows > 1 ? warm_up.iterations : divide_up(warm_up.iterations, 8),
                      warm_up.data);
     }
@@ -128,7 +128,8 @@ static void size_samples(struct latput_bench_task *task, size_t calls)
         /* Slow functions see fewer inputs in a round, and so get more rounds. */
         size_t parts = latput_min(DRAWN_PER_ROUND / part_rows, SAMPLES_PER_PASS);
         double samples_per_call = bench->plan->latency_cycles / bench->sample_cycles;
-        task->task.parts = latput_max((size_t)((double)parts / fmax(samples_per_call, 1)), FEWEST_PARTS);
+        task->task.parts =
+            latput_max((size_t)((double)parts / fmax(samples_per_call, 1)), FEWEST_PARTS);
         task->task.parts = supply->is_slow ? 1 : task->task.parts;
         task->rows = task->task.parts * part_rows;
     } else {

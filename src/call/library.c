@@ -81,7 +81,8 @@ static bool run_rounds(struct measurement *measurement, size_t count, const char
     const struct latput_goal goal = {measurement->options.precision, LATPUT_MIN_ROUNDS, base,
                                      &measurement->events};
     const struct latput_sampler sampler = {&measurement->clock, &measurement->events,
-                                           latput_seconds() + measurement->options.max_seconds, NULL};
+                                           latput_seconds() + measurement->options.max_seconds,
+                                           NULL};
 
     while (latput_trial_wanted(trial, false) &&
            !latput_trial_expired(trial, sampler.deadline - latput_seconds())) {

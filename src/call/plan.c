@@ -71,6 +71,15 @@ struct latput_design latput_plan_design(const struct latput_plan *plan, int loop
     return design;
 }
 
+void latput_plan_refine(struct latput_plan *plan, const struct latput_round *round)
+{
+    plan->latency_cycles = plan->throughput_cycles = round->costs[LATPUT_LOOP_THROUGHPUT].cycles;
+    for (size_t path = 0; path < plan->path_count; path++)
+        plan->latency_cycles =
+            fmax(plan->latency_cycles,
+                 round->costs[LATPUT_LOOP_LATENCY + path * LATPUT_LOOPS_PER_PATH].cycles);
+}
+
 struct latput_schedule latput_plan_schedule(const struct latput_plan *plan, bool with_events)
 {
     struct latput_schedule schedule = {.loops = LATPUT_LOOP_LATENCY +

@@ -39,6 +39,9 @@ void latput_plan_paths(struct latput_plan *plan, uint32_t chained, bool from_res
 
 struct latput_design latput_plan_design(const struct latput_plan *plan, int loop);
 
+/* Replaces the rough costs with what ROUND measured, on a quiet core. */
+void latput_plan_refine(struct latput_plan *plan, const struct latput_round *round);
+
 /* Figure 0 is the throughput; the paths follow in order, then the extremes. */
 struct latput_schedule latput_plan_schedule(const struct latput_plan *plan, bool with_events);
 

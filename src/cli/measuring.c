@@ -174,7 +174,8 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     gboolean parsed =
         g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
 
-    options->max_seconds_with_waits = has_own_limit || typed.max_time ? options->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
+    options->max_seconds_with_waits =
+        has_own_limit || typed.max_time ? options->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
     char *texts[] = {typed.precision, typed.max_time, typed.timeout,
                      typed.seed,      typed.cpu,      typed.counter};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

@@ -44,7 +44,8 @@ Session *session_new(const char *command, const SessionOptions *options, GError 
                   toolchain_architecture(session->tools));
         return NULL;
     }
-    if (options->emit && g_file_test(options->emit, G_FILE_TEST_EXISTS) && !g_file_test(options->emit, G_FILE_TEST_IS_REGULAR)) {
+    if (options->emit && g_file_test(options->emit, G_FILE_TEST_EXISTS) &&
+        !g_file_test(options->emit, G_FILE_TEST_IS_REGULAR)) {
         bad_input(error, "--emit: %s is not a regular file", options->emit);
         return NULL;
     }
@@ -119,8 +120,9 @@ GString *session_start_source(Session *session)
     append_head(source, session);
     g_string_append_printf(
         source, ", %a, %a, %a, %a, %a, %" G_GINT64_FORMAT "u, %d, %d, %d, (const char *const[]){",
-        options->precision, options->max_seconds, options->max_seconds_with_waits, options->timeout_seconds, options->tolerance_ulps,
-        options->seed, options->cpu, options->counter, options->cold);
+        options->precision, options->max_seconds, options->max_seconds_with_waits,
+        options->timeout_seconds, options->tolerance_ulps, options->seed, options->cpu,
+        options->counter, options->cold);
     for (char **name = options->events; name && *name; name++) {
         quote_c_string(source, *name);
         g_string_append(source, ", ");
@@ -220,7 +222,8 @@ static void on_line(void *context)
     guint results = MIN(session->lines, worker->job_count); /* the first line is none */
 
     session->lines++;
-    progress_show(&session->progress, session->weight_before + results * worker->job_weight, worker->name);
+    progress_show(&session->progress, session->weight_before + results * worker->job_weight,
+                  worker->name);
 }
 
 static void merge(Session *session, json_t *part)

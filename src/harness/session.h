@@ -6,7 +6,7 @@
 
 typedef struct {
     double precision;
-    double max_seconds; /* for each result */
+    double max_seconds;            /* for each result */
     double max_seconds_with_waits; /* for a quiet core */
     double timeout_seconds;
     gint64 seed;

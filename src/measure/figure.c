@@ -7,8 +7,9 @@
 
 /* What reruns differ by beyond the rounds of one run; docs/method.md has the measurement. */
 #define BETWEEN_RUNS 0.0008
-/* A function's throughput also drifts with the machine's state, which ten laps are too short to see. */
-#define THROUGHPUT_DRIFT 0.004
+/* A function's cost also drifts with the machine's state, which ten laps are too short to see. */
+#define LATENCY_DRIFT 0.0025
+#define THROUGHPUT_DRIFT 0.005
 /* No figure needs to be known more finely, and one near zero has no relative precision. */
 #define FINEST_CYCLES 0.004
 
@@ -175,11 +176,12 @@ static double unseen_share(const struct view *view, const struct latput_recipe *
     const struct latput_history *history = view->history;
     double laps = 0;
 
-    if (recipe->role != LATPUT_THROUGHPUT || recipe->floor == LATPUT_NO_LOOP)
+    if (recipe->floor == LATPUT_NO_LOOP)
         return BETWEEN_RUNS;
     for (size_t round = 0; round < history->count; round++)
         laps += (double)history->costs[round * history->loops + recipe->loop].laps;
-    return hypot(BETWEEN_RUNS, THROUGHPUT_DRIFT * sqrt(10 / fmax(laps, 10)));
+    double drift = recipe->role == LATPUT_THROUGHPUT ? THROUGHPUT_DRIFT : LATENCY_DRIFT;
+    return hypot(BETWEEN_RUNS, drift * sqrt(10 / fmax(laps, 10)));
 }
 
 static const char *likely_cause(const struct view *view, const struct latput_figure *figure,
@@ -238,9 +240,9 @@ struct latput_figure latput_figure_of(const struct latput_history *history,
     }
     figure.cycles = fmax(estimate.value + deduction.refund, 0);
     /* A single round says nothing of its error. */
-    double half_width = figure.rounds < 2
-                            ? figure.cycles
-                            : hypot(estimate.half_width, unseen_share(&view, recipe) * figure.cycles);
+    double half_width =
+        figure.rounds < 2 ? figure.cycles
+                          : hypot(estimate.half_width, unseen_share(&view, recipe) * figure.cycles);
     figure.low = fmax(figure.cycles - half_width, 0);
     figure.high = figure.cycles + half_width;
     figure.ns = figure.cycles / mean_ghz(&view, recipe->loop);

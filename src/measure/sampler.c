@@ -207,7 +207,8 @@ static double part_cycles(const struct sample *passes, bool by_pmu, double idle,
 }
 
 /* Each lap is like a short round of its own, so laps are trimmed as rounds are. */
-static double reduce(const struct latput_task *task, const struct sample *samples, bool by_pmu, double *work)
+static double reduce(const struct latput_task *task, const struct sample *samples, bool by_pmu,
+                     double *work)
 {
     double idle = idle_cycles(samples, samples_of(task), by_pmu, work);
 
@@ -226,7 +227,8 @@ static double reduce(const struct latput_task *task, const struct sample *sample
 }
 
 /* Whether some part is far slower than the others even at its best. */
-static bool has_rare_inputs(const struct latput_task *task, const struct sample *samples, double *work)
+static bool has_rare_inputs(const struct latput_task *task, const struct sample *samples,
+                            double *work)
 {
     for (size_t part = 0; part < task->parts; part++)
         work[part] = part_cycles(samples + part * PASSES, false, 0, 0);
@@ -234,7 +236,8 @@ static bool has_rare_inputs(const struct latput_task *task, const struct sample 
     return work[task->parts - 1] > 1.4 * typical;
 }
 
-static void summarize(struct latput_task *task, const struct sample *samples, bool pmu, double *work)
+static void summarize(struct latput_task *task, const struct sample *samples, bool pmu,
+                      double *work)
 {
     struct latput_cost *cost = task->cost;
 
@@ -258,8 +261,8 @@ static struct latput_stretch prepare_plain(struct latput_task *task, size_t part
 
 struct latput_plain_task latput_plain_task(struct latput_stretch stretch, struct latput_cost *cost)
 {
-    return (struct latput_plain_task){{.prepare = prepare_plain, .parts = 1, .laps = 1, .cost = cost},
-                                      stretch};
+    return (struct latput_plain_task){
+        {.prepare = prepare_plain, .parts = 1, .laps = 1, .cost = cost}, stretch};
 }
 
 size_t latput_fit_iterations(struct latput_clock *clock, latput_loop *loop, void *data)

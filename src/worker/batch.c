@@ -110,6 +110,9 @@ static void collect(struct batch *batch, enum errand errand, double seconds)
         entry->round_seconds += own;
         entry->sampling_seconds += own - post->round.conditions.waited_seconds;
         latput_trial_add(&entry->trial, &post->round, &batch->board->base, &post->error);
+        /* The pilot did not wait for a quiet core, and sample sizes must not vary with its luck. */
+        if (entry->job->signature && entry->trial.history.count == 1)
+            latput_plan_refine(&post->plan, &post->round);
     }
 }
 
@@ -178,6 +181,43 @@ static bool review_group(struct entry *first, size_t count, const struct latput_
     return wanting;
 }
 
+/* The cost that sizes a group's samples: the fastest's, unless the slowest would then take too
+ * long. */
+static double common_cycles(const struct entry *first, size_t count, bool of_latency)
+{
+    double least = INFINITY, most = 0;
+
+    for (const struct entry *entry = first; entry < first + count; entry++) {
+        const struct latput_plan *plan = &entry->post->plan;
+        double cycles = entry_failed(entry) ? NAN
+                        : of_latency        ? plan->latency_cycles
+                                            : plan->throughput_cycles;
+        least = fmin(least, cycles);
+        most = fmax(most, cycles);
+    }
+    return fmax(least, most / 16);
+}
+
+/* Rivals must see the same inputs, in samples of the same size. */
+static void share_inputs(struct entry *first, size_t count)
+{
+    double throughput_cycles = common_cycles(first, count, false);
+    double latency_cycles = common_cycles(first, count, true);
+    struct latput_supply supply = first->post->supply;
+
+    for (const struct entry *entry = first; entry < first + count; entry++) {
+        const struct latput_supply *own = &entry->post->supply;
+        if (!entry_failed(entry) &&
+            (entry_failed(first) || own->single_use || own->rows < supply.rows))
+            supply = *own;
+    }
+    for (struct entry *entry = first; entry < first + count; entry++) {
+        entry->post->plan.throughput_cycles = throughput_cycles;
+        entry->post->plan.latency_cycles = latency_cycles;
+        entry->post->supply = supply;
+    }
+}
+
 /* Marks a group as due for another round, or as finished. */
 static bool schedule_group(struct batch *batch, struct entry *first, size_t count)
 {
@@ -186,12 +226,16 @@ static bool schedule_group(struct batch *batch, struct entry *first, size_t coun
     bool due = !first->finished && review_group(first, count, &goal, false);
 
     for (struct entry *entry = first; entry < first + count; entry++) {
-        bool impatient = batch->board->patience_seconds <= 0 && entry->trial.history.count >= goal.min_rounds;
+        bool impatient =
+            batch->board->patience_seconds <= 0 && entry->trial.history.count >= goal.min_rounds;
         if (!entry_failed(entry) &&
-            (impatient || latput_trial_expired(&entry->trial, settings->max_seconds - entry->sampling_seconds) ||
+            (impatient ||
+             latput_trial_expired(&entry->trial, settings->max_seconds - entry->sampling_seconds) ||
              latput_trial_expired(&entry->trial, seconds_left(batch, entry))))
             due = false;
     }
+    if (due && count > 1)
+        share_inputs(first, count);
     if (!due && !first->finished)
         review_group(first, count, &goal, true);
     for (struct entry *entry = first; entry < first + count; entry++) {
@@ -231,31 +275,8 @@ static void start_entries(struct batch *batch)
         board->posts[i].due = true;
         board->posts[i].seconds_left = batch->suite->settings->max_seconds;
     }
-    board->patience_seconds = fmax(batch->suite->settings->max_seconds_with_waits, LATPUT_DEFAULT_MAX_SECONDS);
-}
-
-/* Rivals must see the same inputs, so all take the sample sizes of the fastest. */
-static void share_sample_sizes(struct batch *batch)
-{
-    FOR_EACH_ENTRY (entry, batch) {
-        if (!entry->baseline || entry_failed(entry) || entry_failed(entry->baseline))
-            continue;
-        struct post *base = entry->baseline->post;
-        base->plan.throughput_cycles =
-            fmin(base->plan.throughput_cycles, entry->post->plan.throughput_cycles);
-        base->plan.latency_cycles =
-            fmin(base->plan.latency_cycles, entry->post->plan.latency_cycles);
-        if (entry->post->supply.single_use || entry->post->supply.rows < base->supply.rows)
-            base->supply = entry->post->supply;
-    }
-    FOR_EACH_ENTRY (entry, batch) {
-        if (!entry->baseline || entry_failed(entry->baseline))
-            continue;
-        const struct post *base = entry->baseline->post;
-        entry->post->plan.throughput_cycles = base->plan.throughput_cycles;
-        entry->post->plan.latency_cycles = base->plan.latency_cycles;
-        entry->post->supply = base->supply;
-    }
+    board->patience_seconds =
+        fmax(batch->suite->settings->max_seconds_with_waits, LATPUT_DEFAULT_MAX_SECONDS);
 }
 
 bool latput_batch_run(struct batch *batch)
@@ -268,7 +289,6 @@ bool latput_batch_run(struct batch *batch)
     board->seed = latput_random(&seeds);
     if (batch->entries->job->signature && !prepare_functions(batch))
         return false;
-    share_sample_sizes(batch);
     FOR_EACH_ENTRY (entry, batch)
         entry->trial.schedule = entry->job->signature
                                     ? latput_plan_schedule(&entry->post->plan, with_events)

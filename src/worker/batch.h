@@ -13,7 +13,7 @@ struct entry {
     struct latput_ratio latency_ratio, throughput_ratio; /* no verdict where there is none */
     int fatal_signal;
     bool finished;
-    double seconds;         /* all told */
+    double seconds;                         /* all told */
     double round_seconds, sampling_seconds; /* of its rounds, with and without waits */
 };
 

@@ -131,12 +131,14 @@ static bool survey(const struct group *group, struct pool *pool, struct post *po
     return true;
 }
 
-/* Covering every listed row in every round, or four parts of drawn ones, must fit the time limit. */
+/* Covering every listed row in every round, or four parts of drawn ones, must fit the time limit.
+ */
 static void fit_time_limit(const struct group *group, struct post *post)
 {
     enum { CALLS_PER_ROW = 9 * 10 }; /* three loops, three passes, ten rounds */
     const struct latput_timebase *base = &group->clock->base;
-    double row_seconds = CALLS_PER_ROW * post->plan.latency_cycles * base->ticks_per_cycle / base->ticks_per_ns / 1e9;
+    double row_seconds = CALLS_PER_ROW * post->plan.latency_cycles * base->ticks_per_cycle /
+                         base->ticks_per_ns / 1e9;
     double rows = fmax(group->suite->settings->max_seconds, 1) / row_seconds;
 
     if (post->supply.order != LATPUT_CYCLIC && (double)post->supply.rows > rows)
