@@ -3,7 +3,6 @@ AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers
 AR_FLAGS = cr
 ARFLAGS = cr
 
-BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE
 check_PROGRAMS =

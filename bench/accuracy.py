@@ -14,7 +14,11 @@ FUNCTIONS = ("exp", "expf", "log", "powf", "sin")
 PORT_BOUND = """
 long f(long x) {
 #pragma GCC unroll 60
-    for (int i = 0; i < 60; i++) { long y = x; __asm__ volatile("" : "+r"(y)); y *= x; __asm__ volatile("" : : "r"(y)); }
+    for (int i = 0; i < 60; i++) {
+        long y = x;
+        __asm__ volatile("" : "+r"(y));
+        __asm__ volatile("" : : "r"(y * x));
+    }
     return x;
 }"""
 
@@ -73,7 +77,8 @@ def ranges_beside_a_busy_loop(latput: str) -> list[Row]:
 
 
 def coverage(latput: str) -> list[Row]:
-    shares, narrow = {}, 0
+    shares: dict[tuple[str, str], int] = {}
+    narrow = 0
     for key, figures in repeated(latput, 100).items():
         median = statistics.median(figure["cycles"] for figure in figures)
         shares[key] = sum(figure["low"] <= median <= figure["high"] for figure in figures)

@@ -168,6 +168,12 @@ def test_another_c_library(latput):
     assert document["machine"]["libc"] == "not glibc" and document["results"][0]["latency"]
 
 
+def test_code_in_a_header_is_compiled_as_its_users_would(latput):
+    latput.write("f.h", "#include <string.h>\n"
+                 "static inline long f(long x) { return __builtin_constant_p(strlen(\"ab\")) ? x : *(volatile int *)8; }")
+    latput("run", LONG, "--include", "f.h", *HASTY)
+
+
 def test_init_and_reset(latput):
     latput.write("f.c", """
         #include <stdlib.h>

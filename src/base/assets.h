@@ -1,4 +1,5 @@
-/* Files that are built into the command: workloads, and the worker's runtime and its source. */
+/* Files that are built into the command: workloads, the HTML report's parts, and the worker's
+ * runtime and its source. */
 #pragma once
 
 #include <stddef.h>

@@ -265,6 +265,11 @@ double latput_bench_glance(struct latput_bench *bench, struct latput_clock *cloc
     return least;
 }
 
+size_t latput_bench_surveyed_row(const struct latput_bench *bench, size_t part, size_t rows)
+{
+    return part * bench->supply.rows / rows;
+}
+
 static struct latput_stretch prepare_row(struct latput_task *any, size_t part, bool afresh)
 {
     struct latput_bench_task *task = (struct latput_bench_task *)any;
@@ -272,7 +277,7 @@ static struct latput_stretch prepare_row(struct latput_task *any, size_t part, b
 
     if (afresh)
         task->loop = latput_workshop_build(&bench->workshop, &task->design, &bench->random);
-    task->first_row = part * bench->supply.rows / any->parts;
+    task->first_row = latput_bench_surveyed_row(bench, part, any->parts);
     stage(bench, task->first_row, 1, 1, false);
     struct latput_stretch stretch = {task->loop, bench->staging, task->repeats, task->repeats};
     stretch.loop(divide_up(stretch.iterations, 2), stretch.data);

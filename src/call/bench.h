@@ -66,3 +66,4 @@ double latput_bench_glance(struct latput_bench *bench, struct latput_clock *cloc
 /* A task whose parts each repeat one row: ROWS of them, evenly spread. */
 struct latput_task *latput_bench_survey(struct latput_bench *bench, size_t rows,
                                         struct latput_cost *cost, double *row_cycles);
+size_t latput_bench_surveyed_row(const struct latput_bench *bench, size_t part, size_t rows);

@@ -64,7 +64,7 @@ static struct build *open_build(const FunctionRequest *request, const char *oper
                                    workload->header_may_declare &&
                                        workload->includes->len + workload->sources->len > 0,
                                    request->batched || request->cases.sweeps ? MAX_FUNCTIONS : 1};
-    if (!error && request->cases.cold && build->harness.cases->len > 0 &&
+    if (build->harness.cases && request->cases.cold && build->harness.cases->len > 0 &&
         !has_buffers(build->harness.cases))
         bad_input(&error, "--cold evicts buffers and strings, and %s has none",
                   build->worker->name);

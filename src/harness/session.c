@@ -140,9 +140,9 @@ Step *session_compile_step(Session *session, const GString *source, const char *
         return NULL;
     /* Position-independent code takes a function's real address, not that of a PLT stub. */
     Step *step = toolchain_compiler_with_flags(session->tools);
-    step_add(step, "-fPIC", "-fno-builtin", "-fno-fast-math", "-fno-stack-protector", "-w",
-             "-Wno-int-conversion", "-Wno-implicit-function-declaration",
-             "-Wno-incompatible-pointer-types", "-iquote", ".", "-c", path, "-o", object, NULL);
+    step_add(step, "-fPIE", "-fno-stack-protector", "-w", "-Wno-int-conversion",
+             "-Wno-implicit-function-declaration", "-Wno-incompatible-pointer-types", "-iquote",
+             ".", "-c", path, "-o", object, NULL);
     return step;
 }
 

@@ -64,14 +64,3 @@ ASSETS += \
 check_PROGRAMS += tests/unit/test_reference
 tests_unit_test_reference_CFLAGS = $(latput_CFLAGS)
 tests_unit_test_reference_LDADD = $(latput_LDADD)
-
-EXTRA_DIST += \
-	bench/instructions.py \
-	docs/instructions.md \
-	tests/fuzz/insn.c \
-	tests/fuzz/reference.c \
-	tests/references/dump.txt \
-	tests/references/sheet.csv \
-	tests/test_asm.py \
-	tests/test_insn.py \
-	tests/test_validate.py

@@ -133,5 +133,5 @@ void latput_place_move_on(struct latput_place *place)
 
     place->current = (place->current + 1) % place->count;
     latput_place_pin(place, &ignored);
-    nanosleep(&(struct timespec){.tv_nsec = 250000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 60000}, NULL);
 }

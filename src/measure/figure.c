@@ -276,14 +276,20 @@ bool latput_calibration_holds(const struct latput_history *history, const struct
                        units.value);
 }
 
+/* The floor hides a figure's true size. So does a link that was left in only the slower one. */
+static bool shows_slower(const struct latput_figure *slower, const struct latput_figure *faster)
+{
+    const double link_cycles = 4.5;
+    return !slower->at_floor && (!slower->not_chained || faster->not_chained ||
+                                 slower->cycles > faster->cycles + link_cycles);
+}
+
 static const char *verdict_of(const struct latput_ratio *ratio, const struct latput_figure *other,
                               const struct latput_figure *baseline, double precision)
 {
-    /* An upper bound cannot show that its side is the slower one. */
-    if (ratio->low > 1 && ratio->ratio > 1 + precision && !other->at_floor && !other->not_chained)
+    if (ratio->low > 1 && ratio->ratio > 1 + precision && shows_slower(other, baseline))
         return "slower";
-    if (ratio->high < 1 && ratio->ratio < 1 - precision && !baseline->at_floor &&
-        !baseline->not_chained)
+    if (ratio->high < 1 && ratio->ratio < 1 - precision && shows_slower(baseline, other))
         return "faster";
     return ratio->low >= 1 - precision && ratio->high <= 1 + precision ? "same" : "inconclusive";
 }

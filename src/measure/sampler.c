@@ -86,7 +86,7 @@ static bool out_of_time(const struct round *round)
 /* A sibling's work comes in bursts, so one quiet moment is a poor promise of the next. */
 static void wait_for_quiet(struct round *round)
 {
-    enum { QUIET_LOOKS = 5, BAD_LOOKS_BEFORE_MOVING = 6 };
+    enum { QUIET_LOOKS = 4, BAD_LOOKS_BEFORE_MOVING = 6 };
     double start = latput_seconds();
 
     for (unsigned quiet = 0, bad = 0; quiet < QUIET_LOOKS;) {
@@ -95,7 +95,8 @@ static void wait_for_quiet(struct round *round)
         quiet = steady(before, round->last) ? quiet + 1 : 0;
         if (out_of_time(round))
             break;
-        if (quiet == 0 && ++bad % BAD_LOOKS_BEFORE_MOVING == 0)
+        bad = round->last.quiet ? 0 : bad + 1;
+        if (bad > 0 && bad % BAD_LOOKS_BEFORE_MOVING == 0)
             latput_place_move_on(&round->clock->base.place);
     }
     round->conditions->waited_seconds += latput_seconds() - start;

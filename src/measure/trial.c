@@ -77,8 +77,8 @@ uint64_t latput_trial_wanted(const struct latput_trial *trial, bool all)
             (recipe->role == LATPUT_EXTREME && figure->rounds >= LATPUT_MIN_ROUNDS))
             continue;
         wanted |= bit(recipe->loop) | bit(recipe->link) | bit(recipe->bare);
-        /* These only settle a yes or no. */
-        if (figure->rounds < LATPUT_MIN_ROUNDS)
+        /* These only settle a yes or no, which every other round does. */
+        if (figure->rounds < LATPUT_MIN_ROUNDS && trial->history.count % 2 == 0)
             wanted |= bit(recipe->longer) | bit(recipe->longer_link) | bit(recipe->floor);
     }
     return wanted;

@@ -49,14 +49,4 @@ libcommand_a_SOURCES += \
 
 latput_SOURCES += src/cli/report.c src/cli/diff.c
 
-# The HTML report's style and script, as the bytes of an array's initialiser.
-report_assets = report.css.inc report.js.inc
-embed_bytes = od -An -v -tx1 $< >$@.bytes && sed 's/[0-9a-f][0-9a-f]/0x&,/g' $@.bytes >$@ && rm $@.bytes
-report.css.inc: $(srcdir)/src/report/report.css
-	$(AM_V_GEN)$(embed_bytes)
-report.js.inc: $(srcdir)/src/report/report.js
-	$(AM_V_GEN)$(embed_bytes)
-
-BUILT_SOURCES += $(report_assets)
-CLEANFILES += $(report_assets)
-EXTRA_DIST += src/report/report.css src/report/report.js
+ASSETS += src/report/report.css src/report/report.js

@@ -1,14 +1,8 @@
 /* The page goes into the file as JSON, and report.js draws only the part that is in view. */
+#include "base/assets.h"
 #include "report/writers.h"
 
 #include <math.h>
-
-static const unsigned char style[] = {
-#include "report.css.inc"
-    0};
-static const unsigned char script[] = {
-#include "report.js.inc"
-    0};
 
 static const char *const tone_names[] = {"", "quiet", "good", "warning", "bad"};
 
@@ -185,7 +179,8 @@ void write_html(GString *out, const Page *page)
         "<nav></nav>\n<main><noscript>This report needs JavaScript.</noscript></main>\n"
         "<footer>Written by " PACKAGE_STRING "</footer>\n"
         "<script id=\"page\" type=\"application/json\">",
-        title, style, title);
+        title, asset_text("src/report/report.css"), title);
     put_page(out, page);
-    g_string_append_printf(out, "</script>\n<script>\n%s</script>\n</html>\n", script);
+    g_string_append_printf(out, "</script>\n<script>\n%s</script>\n</html>\n",
+                           asset_text("src/report/report.js"));
 }

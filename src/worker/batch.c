@@ -8,9 +8,9 @@
 /* An instruction's loop has no inputs or calls to vary, and a table has thousands. */
 enum { MIN_ASSEMBLY_ROUNDS = 6 };
 
-#define FOR_EACH_ENTRY(entry, batch)             \
-    for (struct entry *entry = (batch)->entries; \
-         entry < (batch)->entries + (batch)->board->job_count; entry++)
+#define FOR_EACH_ENTRY(entry, batch)                \
+    for (struct entry * (entry) = (batch)->entries; \
+         (entry) < (batch)->entries + (batch)->board->job_count; (entry)++)
 
 static struct latput_goal goal_of(const struct batch *batch)
 {

@@ -57,11 +57,13 @@ size_t latput_changed_end(const unsigned char *before, const unsigned char *afte
 void latput_run_init(const struct latput_job *job, const void *row)
 {
     static const struct latput_signature *initialized;
-    bool due = initialized != job->signature;
 
+    if (!job->signature->init)
+        return;
+    bool due = initialized != job->signature;
     for (size_t i = 0; i < job->inputs->buffer_count; i++)
         due |= job->inputs->buffers[i].is_kept;
     initialized = job->signature;
-    if (due && job->signature->init)
+    if (due)
         job->signature->init(row);
 }

@@ -116,7 +116,7 @@ static bool survey(const struct group *group, struct pool *pool, struct post *po
     /* Slow functions get fewer rows, so that the survey keeps to the time limit too. */
     double row_seconds =
         6e-9 * post->plan.throughput_cycles * base->ticks_per_cycle / base->ticks_per_ns;
-    rows = latput_min(rows, (size_t)(post->seconds_left / 2 / row_seconds) + 1);
+    rows = latput_max(latput_min(rows, (size_t)(post->seconds_left / 2 / row_seconds)), 1);
     struct latput_task *task = latput_bench_survey(&pool->bench, rows, &cost, cycles);
     if (!latput_sample_round(&sampler, &task, 1, &conditions, &post->error))
         return false;
@@ -126,8 +126,8 @@ static bool survey(const struct group *group, struct pool *pool, struct post *po
     }
     post->survey = (struct survey){rows, cost.cycles, conditions.disturbed};
     post->plan.surveyed = true;
-    post->plan.fastest_row = fastest * pool->count / rows;
-    post->plan.slowest_row = slowest * pool->count / rows;
+    post->plan.fastest_row = latput_bench_surveyed_row(&pool->bench, fastest, rows);
+    post->plan.slowest_row = latput_bench_surveyed_row(&pool->bench, slowest, rows);
     return true;
 }
 
