@@ -89,7 +89,8 @@ libcommand_a_SOURCES = \
 	src/workload/spec.c src/workload/spec.h src/workload/sweep.c src/workload/sweep.h \
 	src/workload/syntax.c src/workload/syntax.h src/workload/values_file.c \
 	src/workload/values_file.h src/workload/workload.c src/workload/workload.h \
-	src/harness/code.c src/harness/code.h src/harness/diagnostics.c \
+	src/harness/code.c src/harness/code.h src/harness/code_files.h \
+	src/harness/code_symbols.c src/harness/diagnostics.c \
 	src/harness/diagnostics.h src/harness/functions.c src/harness/functions.h \
 	src/harness/head.c src/harness/head.h src/harness/loops.c src/harness/loops.h \
 	src/harness/macros.h src/harness/progress.c src/harness/progress.h src/harness/quote.c \

@@ -59,9 +59,10 @@ def test_a_malformed_file_names_its_line(latput, text, message):
     assert message in latput("run", latput.write("exp-inputs", text), status=2).stderr
 
 
-def test_a_values_file_is_never_guessed_at(latput):
-    latput.write("v", "1.5\n2,5\n")
-    assert "v:2: several values" in latput("run", "exp", "--arg", "x=file(v)", status=2).stderr
+@pytest.mark.parametrize("text", ["1.5\n2,5\n", "x\nn/a\n1\n", "x\nabout 1.5\n1\n", "1\n#DIV/0!\n", "x\n\uff11\n2"])
+def test_a_values_file_is_never_guessed_at(latput, text):
+    latput.write("v", text)
+    assert "v:2: " in latput("run", "exp", "--arg", "x=file(v)", status=2).stderr
 
 
 def test_a_compile_error_points_at_the_users_line(latput):

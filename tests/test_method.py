@@ -162,9 +162,10 @@ def test_the_time_cap_gives_the_precision_reached_and_a_cause(latput):
     assert "not converged" in latput(*command).stdout.lower()
 
 
-def test_slow_calls_over_a_long_list_keep_to_the_time_limit(latput):
+@pytest.mark.parametrize("variant", ["workload-t", "other"])
+def test_slow_calls_over_a_long_list_keep_to_the_time_limit(latput, variant):
     latput.write("f.c", "#include <unistd.h>\nlong f(long x) { return x + usleep(2000); }")
-    latput.write("f-inputs", trace(range(100000)))
+    latput.write("f-inputs", trace(range(100000)).replace("workload-t", variant))
     [result] = latput.results("run", "f-inputs", "f.c", "--max-time", "0.2")
     assert result["latency"]["ns"] > 2e6 and result["latency"]["rounds"] < 100
 

@@ -167,7 +167,7 @@ static struct latput_bench_task *set_up(struct latput_bench *bench, int loop)
                                         : design.link.arguments ? 2
                                                                 : 4);
     } else if (loop == LATPUT_LOOP_FASTEST || loop == LATPUT_LOOP_SLOWEST) {
-        task->first_row = loop == LATPUT_LOOP_FASTEST ? plan->fastest_row : plan->slowest_row;
+        task->first_row = bench->extremes_row + (loop == LATPUT_LOOP_SLOWEST);
         task->repeats = calls_in(bench, cycles);
     } else if (bench->supply.rows == 1) {
         size_samples(task, calls_in(bench, cycles / 2));

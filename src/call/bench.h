@@ -34,6 +34,7 @@ struct latput_bench {
     double sample_cycles;
     uint64_t random;
     const unsigned char *frames; /* latput_bench_rows of them */
+    size_t extremes_row; /* after those, the plan's fastest and slowest rows, if it has them */
     /* Optional, untimed: readies the memory that some rows point to. */
     void (*refresh)(void *owner, size_t first_row, size_t rows);
     void *owner;

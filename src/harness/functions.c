@@ -261,8 +261,10 @@ gboolean functions_add(Session *session, const FunctionRequest *request, GError 
 
     if (!code || !open_builds(&builder, error))
         return FALSE;
-    g_auto(GStrv) flags = builder.vector_flags = vector_flags(&builder);
-    if (!compile(&builder, error))
+    builder.vector_flags = vector_flags(&builder);
+    gboolean compiled = compile(&builder, error);
+    g_strfreev(builder.vector_flags);
+    if (!compiled)
         return FALSE;
     for (guint i = 0; i < builds->len; i++) {
         struct build *build = builds->pdata[i];

@@ -216,33 +216,38 @@ static void note_last_words(struct pool *pool, const struct post *post, size_t o
 
 /* Where a list is too long for one round, each round takes a stretch of a trace, or a scatter of
  * other rows. */
-static void draw(struct pool *pool, uint64_t seed)
+static void draw(struct pool *pool, size_t count, uint64_t seed)
 {
     size_t listed = latput_listed_rows(pool->job->inputs);
     uint64_t random = seed;
 
-    if (listed <= pool->count) {
-        latput_draw_rows(pool->job, seed, 0, pool->count, pool->rows);
+    if (listed <= count) {
+        latput_draw_rows(pool->job, seed, 0, count, pool->rows);
     } else if (pool->bench.supply.order == LATPUT_TRACE) {
-        latput_draw_rows(pool->job, seed, latput_random(&random) % listed, pool->count, pool->rows);
+        latput_draw_rows(pool->job, seed, latput_random(&random) % listed, count, pool->rows);
     } else {
-        for (size_t i = 0; i < pool->count; i++)
+        for (size_t i = 0; i < count; i++)
             latput_draw_rows(pool->job, seed, latput_random(&random) % listed, 1, row_at(pool, i));
     }
+    const struct latput_plan *plan = pool->bench.plan;
+    for (size_t i = count; i < pool->count; i++)
+        latput_draw_rows(pool->job, seed, i == count ? plan->fastest_row : plan->slowest_row, 1,
+                         row_at(pool, i));
 }
 
-bool latput_pool_fill(struct pool *pool, size_t count, uint64_t seed, struct post *post)
+bool latput_pool_fill(struct pool *pool, size_t drawn, uint64_t seed, struct post *post)
 {
     const struct latput_job *job = pool->job;
     const size_t frame_bytes = latput_plan_frame_bytes(&post->plan);
 
-    pool->count = count;
+    pool->bench.extremes_row = drawn;
+    const size_t count = pool->count = drawn + (post->plan.surveyed ? 2 : 0);
     pool->rows = aligned_alloc(64, latput_round_up(count * pool->function.row_size + 1, 64));
     pool->bench.frames = pool->frames = calloc(count * frame_bytes + 1, 1);
     pool->sizes = calloc(count * job->inputs->buffer_count + 1, sizeof *pool->sizes);
     if (!pool->rows || !pool->frames || !pool->sizes)
         return latput_fail(&post->error, "out of memory");
-    draw(pool, seed);
+    draw(pool, drawn, seed);
     for (size_t i = 0; i < job->inputs->buffer_count; i++)
         if (!place_buffers(pool, i, &post->error))
             return false;

@@ -31,6 +31,6 @@ bool latput_supply_of(const struct latput_job *job, bool cold, struct latput_sup
 bool latput_pool_open(struct pool *pool, const struct latput_job *job, struct post *post,
                       const struct board *board, bool cold);
 
-/* Draws COUNT rows. Once only. */
-bool latput_pool_fill(struct pool *pool, size_t count, uint64_t seed, struct post *post);
+/* Draws that many rows, and adds the extremes. Once only. */
+bool latput_pool_fill(struct pool *pool, size_t drawn, uint64_t seed, struct post *post);
 void latput_pool_close(struct pool *pool);

@@ -149,6 +149,8 @@ static gboolean parse_row(struct parser *parser, char *text, GError **error)
 
     if (!comment)
         return origin_error(parser->origin, error, "brackets or quotes do not match");
+    if (syntax_is_cell_error(comment))
+        return origin_error(parser->origin, error, "'%.10s' is not a value", comment);
     /* A trailing comma is C, and what spreadsheets pad short or empty rows with. */
     char *end = text + (comment - text);
     while (end > text && strchr(" \t,;", end[-1]))
@@ -204,15 +206,15 @@ static gboolean has_inputs(const Variant *variant)
     return variant->rows->len > 0 || variant->specs->len > 0;
 }
 
-/* As in glibc, text above the first directive would be a row. Words there are a title. */
+/* As in glibc, text above the first directive would be a row. Several words there are a title. */
 static void drop_title(Workload *workload, guint first_directive_line)
 {
     Variant *variant = workload->variants->len ? workload->variants->pdata[0] : NULL;
 
     while (variant && variant->rows->len > 0) {
         const Row *row = &g_array_index(variant->rows, Row, 0);
-        if (row->line > first_directive_line || !g_ascii_isalpha(*row->values) ||
-            strchr(row->values, '('))
+        if (row->line > first_directive_line ||
+            !g_regex_match_simple("^[A-Za-z]+ +\\w[^(]*$", row->values, G_REGEX_RAW, 0))
             break;
         g_array_remove_index(variant->rows, 0);
     }

@@ -50,6 +50,13 @@ const char *syntax_find(const char *text, const char *characters)
     return depth == 0 ? text : NULL;
 }
 
+gboolean syntax_is_cell_error(const char *text)
+{
+    size_t length = *text == '#' ? 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    return g_str_has_prefix(text, "#N/A") ||
+           (length > 3 && text[length] && strchr("!?", text[length]));
+}
+
 char *syntax_trimmed(const char *start, const char *end)
 {
     return g_strstrip(g_strndup(start, end - start));

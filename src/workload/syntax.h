@@ -28,4 +28,8 @@ gboolean syntax_is_identifier(const char *text);
 /* Whether the identifier NAME occurs in TEXT, which may be NULL. */
 gboolean syntax_mentions(const char *text, const char *name);
 
+/* Whether TEXT starts with a spreadsheet's error, such as #DIV/0!, which would pass for a comment.
+ */
+gboolean syntax_is_cell_error(const char *text);
+
 char *syntax_trimmed(const char *start, const char *end);

@@ -25,6 +25,14 @@ static char *as_constant(const char *word)
     return g_strconcat(sign, digits, NULL);
 }
 
+/* A title or a column's name. A spoilt first value, such as "n/a" or "about 1.5", is neither. */
+static gboolean is_heading(const char *line)
+{
+    return g_regex_match_simple(
+        "^[\\s\"']*(?!(nan|inf|infinity|n/?a|null)\\W*$)\\p{L}(?!.*\\d\\.\\d+\\W*$)", line,
+        G_REGEX_CASELESS, 0);
+}
+
 struct reader {
     GPtrArray *values;
     Origin origin;
@@ -37,14 +45,14 @@ static gboolean read_line(struct reader *reader, char *line, GError **error)
     guint before = reader->values->len;
     char *rest;
 
+    if (syntax_is_cell_error(line + strcspn(line, "#")))
+        return origin_error(reader->origin, error, "'%.40s' is not a number", line);
     line[strcspn(line, "#")] = '\0';
+    if (before == 0 && is_heading(line))
+        return TRUE;
     for (char *word = strtok_r(line, SEPARATORS, &rest); word;
          word = strtok_r(NULL, SEPARATORS, &rest)) {
         char *constant = as_constant(word);
-        /* A title or a column's heading may come first; what starts like a number is neither. */
-        if (!constant && reader->values->len == 0 && !strchr("0123456789+-.", *word) &&
-            !g_str_has_prefix(word, "\u2212"))
-            return TRUE;
         if (!constant)
             return origin_error(reader->origin, error, "'%.40s' is not a number", word);
         g_ptr_array_add(reader->values, constant);
