@@ -14,6 +14,9 @@ tests_unit_test_perf_LDADD = $(latput_LDADD)
 tests_unit_test_perf_LDFLAGS = -Wl,--wrap=syscall,--wrap=mmap,--wrap=munmap,--wrap=read,--wrap=close \
 	-Wl,--wrap=latput_arch_read_counter,--wrap=latput_arch_unit_chain
 
+clean-local:
+	rm -rf tests/unit/hybrid-sysfs
+
 EXTRA_DIST += tests/arm tests/code tests/fuzz tests/references tests/results tests/code_cases.py \
 	tests/conftest.py tests/test_asm.py tests/test_compare.py tests/test_diff.py \
 	tests/test_ecosystem.py tests/test_failures.py tests/test_fleet.py tests/test_html.py \

@@ -14,7 +14,7 @@ LONG = "long f(long x)"
 
 
 @pytest.mark.parametrize("arguments, message", [
-    (["expff"], "did you mean expf"),
+    (["expff"], "did you mean exp2f or expf?"),
     (["double f(double x"], "brackets do not match"),
     (["double f(dubble x)"], "prototype 'double f(dubble x)': unknown type name 'dubble'"),
     (["double nowhere(double x)"], "no global symbol 'nowhere'"),

@@ -44,6 +44,7 @@ def test_ns_and_rates_follow_from_cycles(latput):
 def test_an_empty_function_is_an_upper_bound_not_zero(latput):
     empty, busy = latput.results("run", LONG, KNOWN, "-f", "empty", "-f", "multiply_100", *PATIENT)
     assert empty["reciprocal-throughput"]["at-floor"] and throughput(empty) > 1
+    assert empty["latency"]["at-floor"]
     assert not busy["reciprocal-throughput"]["at-floor"]
 
 

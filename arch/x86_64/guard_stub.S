@@ -37,19 +37,19 @@
 /* Without our return address, arguments on the stack stay where the function expects them. */
 	function latput_arch_guard
 	lea	r11, [rip + latput_guard]
-	pop	[r11 + RETURN_ADDRESS]
+	pop	qword ptr [r11 + RETURN_ADDRESS]
 	store_state CALLER
 	load_kept BEFORE
 	cmp	byte ptr [r11 + WATCH_UPPER], 0
 	je	1f
 	vzeroupper
-1:	call	[r11 + TARGET]
+1:	call	qword ptr [r11 + TARGET]
 
 	lea	r11, [rip + latput_guard]
 	store_state AFTER
 	mov	rsp, [r11 + CALLER + STACK]
 	pushfq
-	pop	[r11 + AFTER + FLAGS]
+	pop	qword ptr [r11 + AFTER + FLAGS]
 	cld
 	cmp	byte ptr [r11 + WATCH_UPPER], 0
 	je	2f
@@ -63,5 +63,5 @@
 2:	ldmxcsr	[r11 + CALLER + MXCSR]
 	fldcw	[r11 + CALLER + X87]
 	load_kept CALLER
-	jmp	[r11 + RETURN_ADDRESS]
+	jmp	qword ptr [r11 + RETURN_ADDRESS]
 	endfunction latput_arch_guard

@@ -93,6 +93,7 @@ struct latput_schedule latput_plan_schedule(const struct latput_plan *plan, bool
         int shift = path * LATPUT_LOOPS_PER_PATH;
         *recipe = latput_recipe(LATPUT_LATENCY, NULL, LATPUT_LOOP_LATENCY + shift);
         recipe->round_trip = latput_link_is_round_trip(&plan->paths[path]);
+        recipe->unchained = LATPUT_LOOP_THROUGHPUT;
         recipe->link = LATPUT_LOOP_LINK + shift;
         recipe->longer = LATPUT_LOOP_LONGER + shift;
         recipe->longer_link = LATPUT_LOOP_LONGER_LINK + shift;

@@ -15,9 +15,8 @@
 
 struct latput_recipe latput_recipe(enum latput_role role, const char *name, int loop)
 {
-    return (struct latput_recipe){role,           name,           false,
-                                  loop,           LATPUT_NO_LOOP, LATPUT_NO_LOOP,
-                                  LATPUT_NO_LOOP, LATPUT_NO_LOOP, LATPUT_NO_LOOP};
+    const int none = LATPUT_NO_LOOP;
+    return (struct latput_recipe){role, name, false, loop, none, none, none, none, none, none};
 }
 
 static bool grow(void *array, size_t bytes)
@@ -133,7 +132,12 @@ static void judge_link(struct latput_figure *figure, const struct view *view,
         double added = difference(view, recipe->longer_link, recipe->link, CYCLES).value;
         struct latput_estimate growth = difference(view, recipe->longer, recipe->loop, CYCLES);
         double most = growth.value + growth.half_width;
-        figure->not_chained = growth.value < 0.5 * added && most < 0.95 * added;
+        /* Near the throughput, ports or the floor may be what binds it. Far above, only the chain
+         * can. */
+        bool has_other_bound =
+            cycles_of(view, recipe->loop) < 1.25 * cycles_of(view, recipe->unchained);
+        figure->not_chained =
+            growth.value < (has_other_bound ? 0.85 : 0.5) * added && most < 0.95 * added;
         if (figure->not_chained)
             return;
         /* Some calls wait for the link and others do not. */

@@ -24,8 +24,9 @@ struct latput_recipe {
     int link;   /* subtracted */
     int longer; /* LOOP with a longer link: shows whether the chain binds it */
     int longer_link;
-    int floor; /* LOOP around an empty function */
-    int bare;  /* LOOP without the work: its events are subtracted */
+    int floor;     /* LOOP around an empty function */
+    int unchained; /* LOOP without its link */
+    int bare;      /* LOOP without the work: its events are subtracted */
 };
 
 /* A job's loops, numbered from 0, and the figures that they make. */

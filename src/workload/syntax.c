@@ -4,7 +4,9 @@
 
 Origin origin_new(const char *file, guint line)
 {
-    return (Origin){g_intern_string(file), line};
+    static GStringChunk *names;
+    names = names ? names : g_string_chunk_new(1024);
+    return (Origin){g_string_chunk_insert_const(names, file), line};
 }
 
 gboolean origin_error(Origin origin, GError **error, const char *format, ...)

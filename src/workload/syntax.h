@@ -5,7 +5,7 @@
 
 /* Where a piece of text came from: a file, or an option such as "--arg x". */
 typedef struct {
-    const char *file; /* interned */
+    const char *file; /* lasts as long as the program */
     guint line;       /* 0 for an option */
 } Origin;
 

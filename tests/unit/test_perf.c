@@ -165,7 +165,7 @@ static void test_a_hybrid_machine(void)
 {
     const struct latput_event cycles = {.type = PERF_TYPE_HARDWARE},
                               raw = {.type = PERF_TYPE_RAW, .config = 0xc0};
-    const char *sysfs = g_get_user_cache_dir();
+    const char *sysfs = "tests/unit/hybrid-sysfs";
     struct latput_place place;
     struct latput_error error;
     struct latput_perf perf;
@@ -214,7 +214,7 @@ static void test_event_names(void)
 int main(int argc, char **argv)
 {
     g_setenv("LIBPFM_ENCODE_INACTIVE", "1", TRUE);
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/page", test_reading_the_page);
     g_test_add_func("/choice", test_choice_of_counter);
     g_test_add_data_func("/lost/read", NULL, test_a_lost_counter_yields_no_number);

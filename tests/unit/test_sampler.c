@@ -120,7 +120,8 @@ static void test_kernel_time_is_not_free_with_a_pmu(void)
 
 static struct latput_figure with_link(double loop, double longer, double link, bool round_trip)
 {
-    struct latput_recipe recipe = {LATPUT_LATENCY, NULL, round_trip, 0, 1, 2, 3, 4, LATPUT_NO_LOOP};
+    struct latput_recipe recipe = {LATPUT_LATENCY, NULL, round_trip, 0, 1, 2, 3, 4, 4,
+                                   LATPUT_NO_LOOP};
     script = (struct script){0.75, 3};
     return measure(recipe, (double[]){loop, link, longer, link + 6, 5}, 5, 60).figure;
 }
