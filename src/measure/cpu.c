@@ -110,9 +110,7 @@ bool latput_place_choose(struct latput_place *place, int cpu, const cpu_set_t *a
         return latput_fail(error, "CPU %d is not among the %d that this process may use", cpu,
                            CPU_COUNT(allowed));
 
-    const struct pmu *pmu = pmu_of(&topology, place->cpus[0]);
-    place->pmu_type = pmu->type;
-    memcpy(place->pmu_name, pmu->name, sizeof place->pmu_name);
+    place->pmu_type = pmu_of(&topology, place->cpus[0])->type;
     return true;
 }
 

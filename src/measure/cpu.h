@@ -12,7 +12,6 @@ struct latput_place {
     size_t count, current;
     bool mixed;        /* the machine has more than one kind of core PMU */
     uint32_t pmu_type; /* perf_event's number for these CPUs' PMU; 0 if sysfs names none */
-    char pmu_name[64];
 };
 
 /* Chooses CPU, or the fastest kind that ALLOWED holds, from the tree at SYSFS ("/sys"). */

@@ -97,13 +97,9 @@ static gboolean add_default(Case *one, const Prototype *prototype, const Paramet
             "'%s' is a pointer, so say what it points to: add --arg '%s=buffer(BYTES)', "
             "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes",
             name, name, name, name);
-    if (!parameter->is_output && is_size(one, parameter) && !shapes_mention(one->specs, name))
-        return origin_error(
-            prototype->origin, error,
-            "'%s' may be a buffer's size, so no default is safe: add --arg %s=VALUE", name, name);
     /* First, so that members such as p.x override it. */
     g_ptr_array_insert(one->specs, 0,
-                       parameter->is_output || is_size(one, parameter)
+                       parameter->is_output || shapes_mention(one->specs, name)
                            ? spec_parse(assignment, prototype->origin, NULL, NULL)
                            : spec_new(name, SPEC_DEFAULT, prototype->origin));
     if (!parameter->is_output)
