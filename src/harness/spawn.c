@@ -1,6 +1,7 @@
 #include "harness/spawn.h"
 
 #include "base/error.h"
+#include "harness/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -140,6 +141,7 @@ gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)
 {
     Step *active[MOST_AT_ONCE] = {NULL};
     gboolean started = TRUE;
+    Progress progress = progress_start(steps->len);
     guint next = 0;
 
     for (int slots = usable_cpus(), busy = 0;;) {
@@ -149,7 +151,8 @@ gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)
                 busy++;
             }
         if (busy == 0)
-            return started && (!interrupt || failure(error, "interrupted"));
+            break;
+        progress_show(&progress, next - busy, "building");
         int status;
         GPid ended = wait(&status);
         for (int slot = 0; slot < slots; slot++)
@@ -158,6 +161,8 @@ gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)
                 busy--;
             }
     }
+    progress_clear(&progress);
+    return started && (!interrupt || failure(error, "interrupted"));
 }
 
 gboolean step_run(Step *step, const char *folder, GError **error)
