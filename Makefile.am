@@ -133,7 +133,9 @@ dist_doc_DATA = README.md docs/counters.md docs/instructions.md docs/library.md 
 	docs/workloads.md
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/latput
-EXTRA_DIST += .clang-format .clang-tidy .flake8 bench examples scripts
+EXTRA_DIST += .clang-format .clang-tidy .flake8 examples scripts \
+	bench/accuracy.py bench/common.py bench/instructions.py bench/library.py bench/main.py \
+	bench/peers.py bench/rivals.py bench/speed.py
 
 dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
