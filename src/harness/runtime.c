@@ -69,7 +69,7 @@ char **runtime_link_arguments(Toolchain *tools, gboolean is_static, gboolean wit
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_autofree char *archive = NULL;
 
-    if (toolchain_shares_libc(tools) && !(is_static && *WORKER_LDFLAGS)) {
+    if (toolchain_shares_libc(tools) && !(is_static && strlen(WORKER_LDFLAGS) > 0)) {
         g_auto(GStrv) flags = g_strsplit(WORKER_LDFLAGS, " ", -1);
         if (!unpack(asset_find("runtime.a"), toolchain_folder(tools), &archive, error))
             return NULL;

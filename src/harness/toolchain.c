@@ -128,7 +128,8 @@ gboolean toolchain_is_native(const Toolchain *tools)
 gboolean toolchain_shares_libc(const Toolchain *tools)
 {
     /* Another compiler has another runtime for the sanitizers that ours may be built with. */
-    return toolchain_is_native(tools) && tools->has_glibc && (!tools->cc || !*WORKER_LDFLAGS);
+    return toolchain_is_native(tools) && tools->has_glibc &&
+           (!tools->cc || strlen(WORKER_LDFLAGS) == 0);
 }
 
 char *toolchain_path(Toolchain *tools, const char *ending)
