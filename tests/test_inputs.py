@@ -170,7 +170,8 @@ def test_another_c_library(latput):
 
 def test_code_in_a_header_is_compiled_as_its_users_would(latput):
     latput.write("f.h", "#include <string.h>\n"
-                 "static inline long f(long x) { return __builtin_constant_p(strlen(\"ab\")) ? x : *(volatile int *)8; }")
+                 "static inline long f(long x) {"
+                 " return __builtin_constant_p(strlen(\"ab\")) ? x : *(volatile int *)8; }")
     latput("run", LONG, "--include", "f.h", *HASTY)
 
 
