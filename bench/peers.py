@@ -39,13 +39,15 @@ Runner = Callable[[], list[float]]
 def build_glibc(name: str, kind: str) -> Runner:
     source = glibc_source()
     tests = source / "benchtests"
+    # glibc's timing header includes this for a macro that the benchmark does not use.
+    Path("_itoa.h").touch()
     Path("chain.h").write_text(f"{kind} {name}({kind});\n")
     Path(f"{name}-inputs").write_text(f"## args: {kind}\n## ret: {kind}\n## includes: chain.h\n"
                                       "## name: workload-ones\n" + "1\n" * 100)
     Path("glibc.c").write_text(timed(sys.executable, str(tests / "scripts/bench.py"), name)[2])
-    subprocess.run(["cc", "-O2", "-w", "-D_GNU_SOURCE", "-DUSE_CLOCK_GETTIME", "-DDURATION=1", "-I.", f"-I{tests}",
-                    f"-I{source}", f"-I{source}/sysdeps/generic", "glibc.c", tests / "json-lib.c", KNOWN,
-                    "-o", "glibc-peer"], check=True)
+    subprocess.run(["cc", "-O2", "-w", "-D_GNU_SOURCE", "-DUSE_CLOCK_GETTIME", "-D_ISOMAC", "-DDURATION=1", "-I.",
+                    f"-I{tests}", f"-I{source}", f"-I{source}/sysdeps/generic", "glibc.c", tests / "json-lib.c",
+                    KNOWN, "-o", "glibc-peer"], check=True)
 
     def once() -> list[float]:
         variant = json.loads("{" + timed("./glibc-peer")[2] + "}")[name]["workload-ones"]
