@@ -38,12 +38,9 @@ static void record_death(struct batch *batch, const struct outcome *outcome)
     struct board *board = batch->board;
     struct entry *entry = &batch->entries[board->current];
     char input[MAX_TEXT] = "";
-    FILE *stream = board->row_is_known ? fmemopen(input, sizeof input - 1, "w") : NULL;
 
-    if (stream) {
-        latput_row_print(stream, entry->job, board->row);
-        fclose(stream);
-    }
+    if (board->row_is_known)
+        latput_row_text(input, sizeof input, entry->job, board->row);
     latput_fail(&entry->post->error, "%.240s%s%.140s", outcome->how.text,
                 *input ? ", on input " : "", input);
     entry->fatal_signal = outcome->signal;

@@ -24,11 +24,7 @@ struct checker {
 
 static void print_input(char *text, size_t size, const struct checker *checker)
 {
-    FILE *stream = fmemopen(text, size - 1, "w");
-    if (!stream)
-        return;
-    latput_row_print(stream, checker->check->job, checker->rig.board->row);
-    fclose(stream);
+    latput_row_text(text, size, checker->check->job, checker->rig.board->row);
 }
 
 /* A pointer into a buffer is shown as its offset there. */

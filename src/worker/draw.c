@@ -212,7 +212,7 @@ bool latput_sources_check(const struct latput_inputs *inputs, struct latput_erro
     return true;
 }
 
-void latput_row_print(FILE *stream, const struct latput_job *job, const void *row)
+static void print_row(FILE *stream, const struct latput_job *job, const void *row)
 {
     const struct latput_signature *signature = job->signature;
     const char *separator = "";
@@ -230,4 +230,13 @@ void latput_row_print(FILE *stream, const struct latput_job *job, const void *ro
         memcpy(&line, (const char *)row + job->inputs->line_offset, sizeof line);
         fprintf(stream, *separator ? " (%s:%u)" : "%s:%u", job->inputs->file, line);
     }
+}
+
+void latput_row_text(char *text, size_t size, const struct latput_job *job, const void *row)
+{
+    FILE *stream = fmemopen(text, size - 1, "w");
+    if (!stream)
+        return;
+    print_row(stream, job, row);
+    fclose(stream);
 }

@@ -22,5 +22,5 @@ const char *latput_default_text(const struct latput_source *source);
 /* Whether every source's range suits its type. */
 bool latput_sources_check(const struct latput_inputs *inputs, struct latput_error *error);
 
-/* "x=0.5, n=3", and where the row was listed. */
-void latput_row_print(FILE *stream, const struct latput_job *job, const void *row);
+/* "x=0.5, n=3", and where the row was listed. The last byte of TEXT must be zero already. */
+void latput_row_text(char *text, size_t size, const struct latput_job *job, const void *row);

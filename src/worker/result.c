@@ -173,13 +173,9 @@ static void print_row(const struct writer *writer, const char *key, size_t index
 {
     _Alignas(64) unsigned char row[MAX_ROW_BYTES];
     char text[MAX_TEXT] = "";
-    FILE *stream = fmemopen(text, sizeof text - 1, "w");
 
-    if (!stream)
-        return;
     latput_draw_rows(writer->entry->job, 0, index, 1, row);
-    latput_row_print(stream, writer->entry->job, row);
-    fclose(stream);
+    latput_row_text(text, sizeof text, writer->entry->job, row);
     latput_json_string(writer->stream, key, text);
 }
 
