@@ -17,9 +17,5 @@ tests_unit_test_perf_LDFLAGS = -Wl,--wrap=syscall,--wrap=mmap,--wrap=munmap,--wr
 clean-local:
 	rm -rf tests/unit/hybrid-sysfs
 
-EXTRA_DIST += tests/arm tests/code tests/fuzz tests/references tests/results tests/code_cases.py \
-	tests/conftest.py tests/test_asm.py tests/test_compare.py tests/test_diff.py \
-	tests/test_ecosystem.py tests/test_failures.py tests/test_fleet.py tests/test_html.py \
-	tests/test_inputs.py tests/test_insn.py tests/test_install.py tests/test_method.py \
-	tests/test_report.py tests/test_report_glibc.py tests/test_report_input.py \
-	tests/test_report_output.py tests/test_signatures.py tests/test_validate.py
+EXTRA_DIST += tests/arm tests/cli tests/code tests/code_cases.py tests/conftest.py tests/fuzz \
+	tests/references tests/results tests/timing
