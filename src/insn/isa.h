@@ -1,4 +1,4 @@
-/* What each architecture provides, in arch/NAME/insn/, for instructions and snippets. */
+/* What each architecture provides, in src/insn/NAME/, for instructions and snippets. */
 #pragma once
 
 #include "harness/toolchain.h"

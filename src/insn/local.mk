@@ -29,25 +29,25 @@ libcommand_a_SOURCES += \
 
 if X86_64
 libcommand_a_SOURCES += \
-	arch/x86_64/insn/catalogue.c \
-	arch/x86_64/insn/loop_code.c \
-	arch/x86_64/insn/extensions.c \
-	arch/x86_64/insn/match.c \
-	arch/x86_64/insn/mnemonics.c \
-	arch/x86_64/insn/names.c \
-	arch/x86_64/insn/notation.c \
-	arch/x86_64/insn/operand_values.c \
-	arch/x86_64/insn/roles.c \
-	arch/x86_64/insn/x86.h
+	src/insn/x86_64/catalogue.c \
+	src/insn/x86_64/loop_code.c \
+	src/insn/x86_64/extensions.c \
+	src/insn/x86_64/match.c \
+	src/insn/x86_64/mnemonics.c \
+	src/insn/x86_64/names.c \
+	src/insn/x86_64/notation.c \
+	src/insn/x86_64/operand_values.c \
+	src/insn/x86_64/roles.c \
+	src/insn/x86_64/x86.h
 endif
 
 if AARCH64
 libcommand_a_SOURCES += \
-	arch/aarch64/insn/aarch64.h \
-	arch/aarch64/insn/catalogue.c \
-	arch/aarch64/insn/loop_code.c \
-	arch/aarch64/insn/match.c \
-	arch/aarch64/insn/roles.c
+	src/insn/aarch64/aarch64.h \
+	src/insn/aarch64/catalogue.c \
+	src/insn/aarch64/loop_code.c \
+	src/insn/aarch64/match.c \
+	src/insn/aarch64/roles.c
 endif
 
 latput_SOURCES += src/cli/asm.c src/cli/insn.c src/cli/validate.c
