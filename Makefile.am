@@ -99,6 +99,7 @@ libcommand_a_SOURCES = \
 	src/harness/source_inputs.c src/harness/spawn.c src/harness/spawn.h \
 	src/harness/toolchain.c src/harness/toolchain.h src/harness/worker.c \
 	src/harness/worker.h
+libcommand_a_SOURCES += src/base/outputs.c src/base/outputs.h
 nodist_libcommand_a_SOURCES = assets.S
 libcommand_a_CFLAGS = $(latput_CFLAGS) -DWORKER_LDFLAGS='"$(WORKER_LDFLAGS)"'
 

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/error.h"
+#include "base/outputs.h"
 
 #include <errno.h>
 #include <math.h>
@@ -43,7 +44,7 @@ static char *with_plain_line_ends(char *text)
 
 char *text_read_file(const char *path, GError **error)
 {
-    g_autoptr(GString) bytes = read_bytes(path, error);
+    g_autoptr(GString) bytes = outputs_check_input(path, error) ? read_bytes(path, error) : NULL;
     if (!bytes)
         return NULL;
     if (memchr(bytes->str, '\0', bytes->len)) {

@@ -5,7 +5,8 @@
 
 enum { TEXT_FILE_LIMIT_MIB = 256 };
 
-/* PATH as valid UTF-8 with "\n" line ends and no byte-order mark. Pipes work too. */
+/* PATH as valid UTF-8 with "\n" line ends and no byte-order mark. Pipes work too; an output of
+ * the command does not. */
 char *text_read_file(const char *path, GError **error);
 
 /* "3%" as 0.03. A number with no percent sign is ambiguous, and an error that names OPTION. */

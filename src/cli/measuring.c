@@ -1,5 +1,6 @@
 #include "cli/measuring.h"
 
+#include "base/outputs.h"
 #include "base/text.h"
 #include "cli/events.h"
 #include "measure/trial.h"
@@ -183,6 +184,7 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     g_strfreev(typed.events);
     g_strfreev(typed.cflags);
     return parsed && output_check(&measuring->output, error) &&
+           (!options->emit || outputs_declare("--emit", options->emit, error)) &&
            (measuring->session = session_new((*argv)[0], options, error));
 }
 

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "base/error.h"
+#include "base/outputs.h"
 #include "report/destination.h"
 #include "report/load.h"
 #include "report/writers.h"
@@ -30,7 +31,8 @@ gboolean output_check(const struct output *output, GError **error)
         g_autofree char *names = g_strjoinv(", ", (char **)format_names);
         return bad_input(error, "no format '%s'; --format takes one of %s", output->format, names);
     }
-    return destination_check(output->path, error);
+    return destination_check(output->path, error) &&
+           outputs_declare("-o", g_strcmp0(output->path, "-") == 0 ? NULL : output->path, error);
 }
 
 enum format output_format(const struct output *output)

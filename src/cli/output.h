@@ -18,7 +18,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
 /* Adds --format and -o to CONTEXT's main group. */
 void output_add_options(struct output *output, GOptionContext *context);
 
-/* Refuses a bad format or a path that cannot be written, before anything is measured. */
+/* Refuses a bad format or a path that cannot be written, before anything is measured, and
+ * declares the output. */
 gboolean output_check(const struct output *output, GError **error);
 
 /* From --format, or else the ending of -o, or else text. Call output_check first. */

@@ -1,6 +1,7 @@
 #include "harness/code_files.h"
 
 #include "base/error.h"
+#include "base/outputs.h"
 #include "harness/quote.h"
 #include "workload/syntax.h"
 
@@ -51,6 +52,8 @@ static gboolean add_file(Code *code, const char *path, GError **error)
 {
     if (find_file(code, path))
         return TRUE;
+    if (!outputs_check_input(path, error))
+        return FALSE;
     if (access(path, R_OK) != 0)
         return bad_input(error, "%s: %s", path, g_strerror(errno));
     if (!code_is_file_name(path))

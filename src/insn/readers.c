@@ -1,6 +1,7 @@
 #include "insn/readers.h"
 
 #include "base/error.h"
+#include "base/outputs.h"
 #include "base/text.h"
 
 #include <sys/stat.h>
@@ -45,7 +46,7 @@ Reference *reference_read(const char *path, const char *sheet, GError **error)
     struct stat status;
 
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-        if (!check_size(path, status.st_size, error))
+        if (!outputs_check_input(path, error) || !check_size(path, status.st_size, error))
             return NULL;
         if (is_zip_archive(path))
             return with_rows_checked(path, reference_from_ods(path, sheet, error), error);

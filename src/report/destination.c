@@ -1,6 +1,7 @@
 #include "report/destination.h"
 
 #include "base/error.h"
+#include "base/outputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,20 +30,6 @@ static gboolean is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* Unlike realpath, this follows a link to a file that does not exist yet. */
-static char *follow_links(const char *path)
-{
-    enum { MOST_LINKS = 40 };
-    char *current = g_strdup(path), *target;
-    for (int i = 0; i < MOST_LINKS && (target = g_file_read_link(current, NULL)); i++) {
-        g_autofree char *folder = g_path_get_dirname(current);
-        g_free(current);
-        current = g_build_filename(g_path_is_absolute(target) ? "/" : folder, target, NULL);
-        g_free(target);
-    }
-    return current;
-}
-
 static gboolean cannot_write(const char *path, int cause, GError **error)
 {
     return bad_input(error, "cannot write to %s: %s", path ? path : "standard output",
@@ -60,7 +47,7 @@ gboolean destination_check(const char *path, GError **error)
     if (access(path, W_OK) != 0 && errno != ENOENT)
         return cannot_write(path, errno, error);
 
-    g_autofree char *file = follow_links(path);
+    g_autofree char *file = outputs_follow_links(path);
     g_autofree char *folder = g_path_get_dirname(file);
     return is_special(path) || access(folder, W_OK | X_OK) == 0 || cannot_write(path, errno, error);
 }
@@ -91,7 +78,7 @@ static int write_and_close(int descriptor, const GString *text)
 
 static int replace_file(const char *path, const GString *text)
 {
-    g_autofree char *file = follow_links(path);
+    g_autofree char *file = outputs_follow_links(path);
     g_autofree char *folder = g_path_get_dirname(file);
     g_autofree char *draft = g_build_filename(folder, ".latput-XXXXXX", NULL);
     struct stat old;
@@ -128,7 +115,7 @@ gboolean destination_back_up(const char *path, char **backup, GError **error)
     if (standard_stream(path) >= 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         status.st_size == 0)
         return TRUE;
-    g_autofree char *file = follow_links(path);
+    g_autofree char *file = outputs_follow_links(path);
     for (int number = 1; !*backup || g_file_test(*backup, G_FILE_TEST_EXISTS); number++) {
         g_free(*backup);
         *backup = g_strdup_printf("%s.~%d~", file, number);
