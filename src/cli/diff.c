@@ -84,7 +84,7 @@ static gboolean write_diff(const Request *request, const Diff *diff, GError **er
         g_autoptr(Page) page = diff_layout(diff, format == FORMAT_HTML, request->show_all);
         render_page(text, page, format, destination_takes_colour(request->output.path));
     }
-    return destination_write(request->output.path, text, error);
+    return destination_write(request->output.path, text, NULL, error);
 }
 
 static gboolean pass_gate(const Request *request, const Diff *diff, GError **error)

@@ -43,17 +43,17 @@ enum format output_format(const struct output *output)
                : format_from_ending(output->path);
 }
 
-/* Leaving the old file in place would let its figures pass for those of this run. */
-static gboolean keep_old_results(const char *path, const Run *run, GError **error)
+/* NULL for a complete run. */
+static const char *why_incomplete(const Run *run)
 {
-    g_autofree char *backup = NULL;
-    if (run_has_figures(run) || run_is(run, "info"))
-        return TRUE;
-    if (!destination_back_up(path, &backup, error))
-        return FALSE;
-    if (backup)
-        g_printerr("latput: nothing was measured; the old %s is kept as %s\n", path, backup);
-    return TRUE;
+    if (run->interrupted)
+        return "the run was interrupted";
+    if (!run_has_figures(run))
+        return run_is(run, "info") ? NULL : "nothing was measured";
+    for (size_t i = 0; i < run->result_count; i++)
+        if (run->results[i].error)
+            return "some results failed";
+    return NULL;
 }
 
 gboolean output_write(const struct output *output, json_t *document, GError **error)
@@ -62,12 +62,19 @@ gboolean output_write(const struct output *output, json_t *document, GError **er
     g_autoptr(GPtrArray) runs = runs_new();
     enum format format = output_format(output);
 
-    if (!load_document(runs, NULL, document, error) ||
-        !keep_old_results(output->path, runs->pdata[0], error))
+    if (!load_document(runs, NULL, document, error))
         return FALSE;
     if (format == FORMAT_JSON)
         write_json(text, document);
     else if (!render_runs(text, runs, format, destination_takes_colour(output->path), error))
         return FALSE;
-    return destination_write(output->path, text, error);
+
+    /* Leaving the old file in place would let its figures pass for those of this run. */
+    const char *incomplete = why_incomplete(runs->pdata[0]);
+    g_autofree char *backup = NULL;
+    if (!destination_write(output->path, text, incomplete ? &backup : NULL, error))
+        return FALSE;
+    if (backup)
+        g_printerr("latput: %s; the old %s is kept as %s\n", incomplete, output->path, backup);
+    return TRUE;
 }

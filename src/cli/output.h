@@ -25,5 +25,5 @@ gboolean output_check(const struct output *output, GError **error);
 /* From --format, or else the ending of -o, or else text. Call output_check first. */
 enum format output_format(const struct output *output);
 
-/* Writes one result document. A file that it replaces is kept if nothing was measured. */
+/* Writes one result document. A file that it replaces is kept if the run is incomplete. */
 gboolean output_write(const struct output *output, json_t *document, GError **error);

@@ -27,7 +27,7 @@ static gboolean report(char **paths, const struct output *output, GError **error
         write_json_texts(text, texts);
     else if (!render_runs(text, runs, format, destination_takes_colour(output->path), error))
         return FALSE;
-    return destination_write(output->path, text, error);
+    return destination_write(output->path, text, NULL, error);
 }
 
 enum status command_report(int argc, char **argv, GError **error)

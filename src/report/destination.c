@@ -68,59 +68,60 @@ static int write_all(int descriptor, const GString *text)
     return 0;
 }
 
-static int write_and_close(int descriptor, const GString *text)
+static int write_and_close(int descriptor, const GString *text, gboolean sync)
 {
     if (descriptor < 0)
         return errno;
     int cause = write_all(descriptor, text);
+    if (!cause && sync && fsync(descriptor) != 0 && errno != EINVAL)
+        cause = errno;
     return close(descriptor) != 0 && !cause ? errno : cause;
 }
 
-static int replace_file(const char *path, const GString *text)
+static int back_up(const char *file, char **backup)
+{
+    struct stat taken;
+    for (int number = 1; !*backup || lstat(*backup, &taken) == 0; number++) {
+        g_free(*backup);
+        *backup = g_strdup_printf("%s.~%d~", file, number);
+    }
+    return rename(file, *backup) == 0 ? 0 : errno;
+}
+
+/* The old file stays where it is until the new one is whole and on the disk. */
+static int replace_file(const char *path, const GString *text, char **backup)
 {
     g_autofree char *file = outputs_follow_links(path);
     g_autofree char *folder = g_path_get_dirname(file);
-    g_autofree char *draft = g_build_filename(folder, ".latput-XXXXXX", NULL);
-    struct stat old;
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    g_autofree char *temporary = g_build_filename(folder, ".latput-XXXXXX", NULL);
+    struct stat old = {0};
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
 
     if (descriptor < 0)
         return errno;
     if (stat(file, &old) == 0)
         fchmod(descriptor, old.st_mode & ACCESSPERMS);
-    int cause = write_and_close(descriptor, text);
-    if (!cause && rename(draft, file) != 0)
+    int cause = write_and_close(descriptor, text, old.st_size > 0);
+    if (!cause && backup && old.st_size > 0)
+        cause = back_up(file, backup);
+    if (!cause && rename(temporary, file) != 0)
         cause = errno;
     if (cause)
-        unlink(draft);
+        unlink(temporary);
     return cause;
 }
 
-gboolean destination_write(const char *path, const GString *text, GError **error)
+gboolean destination_write(const char *path, const GString *text, char **backup, GError **error)
 {
     int stream = standard_stream(path), cause;
     fflush(stdout);
     if (stream >= 0)
         cause = write_all(stream, text);
     else if (is_special(path))
-        cause = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text);
+        cause = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text, FALSE);
     else
-        cause = replace_file(path, text);
+        cause = replace_file(path, text, backup);
     return !cause || cannot_write(path, cause, error);
-}
-
-gboolean destination_back_up(const char *path, char **backup, GError **error)
-{
-    struct stat status;
-    if (standard_stream(path) >= 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size == 0)
-        return TRUE;
-    g_autofree char *file = outputs_follow_links(path);
-    for (int number = 1; !*backup || g_file_test(*backup, G_FILE_TEST_EXISTS); number++) {
-        g_free(*backup);
-        *backup = g_strdup_printf("%s.~%d~", file, number);
-    }
-    return rename(file, *backup) == 0 || cannot_write(*backup, errno, error);
 }
 
 gboolean destination_takes_colour(const char *path)

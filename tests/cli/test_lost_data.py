@@ -1,6 +1,8 @@
 """No command replaces its own input, or a complete file with an incomplete one."""
 
+import json
 import os
+import signal
 import subprocess
 import zipfile
 
@@ -78,3 +80,36 @@ def test_two_outputs_cannot_be_one_file(latput, other):
     (latput.folder / "link").symlink_to("new")
     assert "same file" in latput("run", "exp", "--emit", "new", "-o", other, status=2).stderr
     assert not (latput.folder / "new").exists()
+
+
+def test_a_complete_run_keeps_no_copy(latput):
+    latput.write("out.json", "old")
+    latput("run", "exp", "-o", "out.json", *HASTY)
+    assert list(contents(latput.folder)) == ["out.json"]
+
+
+def test_one_failed_result_keeps_the_old_file_and_earlier_copies(latput):
+    latput.write("out.json", "old")
+    latput.write("out.json.~1~", "older")
+    (latput.folder / "out.json.~2~").symlink_to("unmounted")
+    done = latput("run", LONG, "-f", "labs", "-f", "abort", "-o", "out.json", *HASTY, status=1)
+    assert "some results failed; the old out.json is kept as out.json.~3~" in done.stderr
+    assert [(latput.folder / f"out.json.~{n}~").read_text() for n in (1, 3)] == ["older", "old"]
+    assert json.loads((latput.folder / "out.json").read_text())["results"][0]["latency"]
+
+
+def test_an_interrupted_run_with_results_keeps_the_old_file(latput):
+    latput.write("out.json", "old")
+    os.mkfifo(latput.folder / "started")
+    latput.write("f.c", """
+        #include <stdio.h>
+        #include <unistd.h>
+        long f(long x) { fclose(fopen("started", "w")); for (;;) pause(); }""")
+    with subprocess.Popen([LATPUT, "run", LONG, "f.c", "-f", "labs", "-f", "f", "-o", "out.json",
+                           "--timeout", "100", *HASTY], cwd=latput.folder) as process:
+        try:
+            subprocess.run(["cat", latput.folder / "started"], timeout=60, check=True)
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert json.loads((latput.folder / "out.json").read_text())["results"][0]["latency"]
+    assert (latput.folder / "out.json.~1~").read_text() == "old"
