@@ -71,27 +71,60 @@ static void add_options(GOptionContext *context, SessionOptions *options, struct
     g_option_context_add_main_entries(context, entries, NULL);
 }
 
-/* GLib wants "-l m" where compilers take "-lm". The words live as long as the program. */
-static void detach_values(int *argc, char ***argv)
+/* Such as "-l" and "--library". The help text is the only list of its options that GLib gives. */
+static GStrv options_with_values(GOptionContext *context)
 {
-    static char *const flags[] = {"-I", "-D", "-L", "-l", "-f", "-o"};
+    g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
+    g_auto(GStrv) lines = g_strsplit(help, "\n", -1);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_strsplit(*line, "=", 2);
+        if (!g_str_has_prefix(*line, "  -") || !parts[1] || strstr(g_strchug(parts[0]), "  "))
+            continue;
+        g_auto(GStrv) spellings = g_strsplit(parts[0], ", ", -1);
+        for (char **name = spellings; *name; name++)
+            g_strv_builder_add(names, *name);
+    }
+    return g_strv_builder_end(names);
+}
+
+/* GLib wants "-l m" where compilers take "-lm". The words live as long as the program. */
+static void detach_values(GOptionContext *context, int *argc, char ***argv)
+{
     static char **words;
+    g_auto(GStrv) names = options_with_values(context);
+    const char *const *takes_value = (const char *const *)names;
+    char **word = *argv;
     int count = 0;
 
     words = g_renew(char *, words, 2 * *argc + 1);
-    for (char **word = *argv; *word; word++) {
-        const char *before = count > 0 ? words[count - 1] : "";
-        gboolean is_value = g_str_equal(before, "--cflags") || g_str_equal(before, "--");
+    for (; *word && !g_str_equal(*word, "--"); word++) {
+        g_autofree char *start = g_strndup(*word, 2);
         words[count++] = *word;
-        for (size_t i = 0; !is_value && i < G_N_ELEMENTS(flags); i++)
-            if (g_str_has_prefix(*word, flags[i]) && (*word)[2]) {
-                words[count - 1] = flags[i];
-                words[count++] = *word + 2;
-            }
+        if (g_strv_contains(takes_value, *word)) {
+            if (word[1])
+                words[count++] = *++word;
+        } else if (g_strv_contains(takes_value, start)) {
+            words[count - 1] = (char *)g_intern_string(start);
+            words[count++] = *word + 2;
+        }
     }
+    while (*word)
+        words[count++] = *word++;
     words[count] = NULL;
     *argc = count;
     *argv = words;
+}
+
+/* GLib leaves "--" among the operands if one that follows it starts with a dash. */
+static void drop_separator(int *argc, char **argv)
+{
+    for (int i = 1; i < *argc; i++)
+        if (g_str_equal(argv[i], "--")) {
+            memmove(&argv[i], &argv[i + 1], ((*argc)-- - i) * sizeof *argv);
+            return;
+        }
 }
 
 static gboolean parse_seconds(const char *option, const char *text, double *seconds, GError **error)
@@ -171,9 +204,10 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     options->seed = 1;
     output_add_options(&measuring->output, context);
     add_options(context, options, &typed);
-    detach_values(argc, argv);
+    detach_values(context, argc, argv);
     gboolean parsed =
         g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
+    drop_separator(argc, *argv);
 
     options->max_seconds_with_waits =
         has_own_limit || typed.max_time ? options->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
