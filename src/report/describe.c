@@ -142,6 +142,29 @@ const char *describe_ranges(Pool *pool, const struct result *result)
     return text;
 }
 
+const char *describe_metrics(Pool *pool, const struct result *result)
+{
+    const char *text = NULL;
+    for (size_t i = 0; i < result->metric_count; i++) {
+        const struct metric *metric = &result->metrics[i];
+        const char *value = describe_number(pool, metric->estimate);
+        if (metric->low < metric->high)
+            value = pool_printf(pool, "%s (%s to %s)", value, describe_number(pool, metric->low),
+                                describe_number(pool, metric->high));
+        value = pool_join(pool, value, " ", metric->unit && *metric->unit ? metric->unit : NULL);
+        text = pool_join(pool, text, "; ", pool_join(pool, metric->name, ": ", value));
+    }
+    return text;
+}
+
+const char *describe_chain(Pool *pool, const struct result *result)
+{
+    static const char *const kinds[] = {
+        [CHAIN_REAL] = "(real chain)", [CHAIN_LINK] = "(added link)"};
+    const struct figure *latency = result->figures[LATENCY];
+    return latency ? pool_join(pool, latency->link, " ", kinds[latency->chain]) : NULL;
+}
+
 const char *describe_code(Pool *pool, const struct result *result)
 {
     return pool_join(pool, result->resolved, ", ",
@@ -159,12 +182,11 @@ static void add_detail(GString *details, const char *label, const char *text)
 const char *describe_details(Pool *pool, const struct result *result)
 {
     g_autoptr(GString) details = g_string_new(NULL);
-    const struct figure *latency = result->figures[LATENCY];
 
     add_detail(details, "Workload", result->workload);
     add_detail(details, "Inputs", result->inputs);
     add_detail(details, "Code", describe_code(pool, result));
-    add_detail(details, "Latency chain", latency ? latency->link : NULL);
+    add_detail(details, "Latency chain", describe_chain(pool, result));
     add_detail(details, "Latency paths", describe_paths(pool, result));
     add_detail(details, "Operands", describe_ranges(pool, result));
     add_detail(details, "Empty call, cycles", describe_number(pool, result->floor_cycles));

@@ -23,6 +23,12 @@ struct cell remarks_cell(Pool *pool, const struct result *result);
 const char *describe_paths(Pool *pool, const struct result *result);
 const char *describe_ranges(Pool *pool, const struct result *result);
 
+/* "misses: 2.00 (1.90 to 2.10) per call". NULL if there are none. */
+const char *describe_metrics(Pool *pool, const struct result *result);
+
+/* What each call waits for in the latency loop, and how. NULL if that is not known. */
+const char *describe_chain(Pool *pool, const struct result *result);
+
 /* Where the symbol resolved and how it was called. */
 const char *describe_code(Pool *pool, const struct result *result);
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "report/benchout.h"
+#include "report/describe.h"
 #include "report/grid.h"
 
 #include <math.h>
@@ -34,7 +35,8 @@ static struct estimate estimate_of(const Diff *diff, const struct figure *figure
         return (struct estimate){figure->ns, figure->ns, figure->ns, figure};
 
     /* A rerun may land on either mode. A systematic error cancels if the chain is the same. */
-    bool same_chain = other && g_strcmp0(figure->link, other->link) == 0;
+    bool same_chain =
+        other && figure->chain == other->chain && g_strcmp0(figure->link, other->link) == 0;
     double systematic = same_chain ? 0 : fmax(figure->systematic_cycles, 0);
     double low = fmin(fmin(figure->cycles, figure->low),
                       fmin(figure->mode_cycles[0], figure->mode_cycles[1]));
@@ -76,6 +78,10 @@ static void add_change(Diff *diff, const struct result *before, const struct res
                             .after = new,
                             .inputs_differ = !involves_glibc(diff) &&
                                              g_strcmp0(before->inputs_key, after->inputs_key) != 0};
+    if (loop == LATENCY && results_chained_differently(before, after))
+        change.chain_difference =
+            pool_printf(diff->pool, "chained differently: %s, then %s",
+                        describe_chain(diff->pool, before), describe_chain(diff->pool, after));
     diff_judge(&change, diff->options);
     g_array_append_val(diff->changes, change);
 }
@@ -189,22 +195,30 @@ static void sum_up(Diff *diff)
         other_inputs += change->inputs_differ;
         diff->tripped += change->trips_gate;
         diff->borderline += change->is_borderline;
-        diff->unjudged += change->escapes_gate;
+        diff->too_uncertain += change->escapes_gate && !change->chain_difference;
+        diff->chained_differently += change->chain_difference != NULL;
         diff->unconverged += !change->converged;
     }
     diff->geometric_mean = ratios ? exp(sum_of_logs / ratios) : NAN;
     if (other_inputs)
         warn(diff,
              pool_printf(diff->pool, "The inputs differ for %zu of the figures.", other_inputs));
+    if (diff->chained_differently)
+        warn(diff, pool_printf(diff->pool,
+                               "The chains differ for %zu of the latencies; measure the old code "
+                               "again with the same latput and options.",
+                               diff->chained_differently));
     if (diff->changes->len == 0)
         warn(diff, "The files have no figure in common.");
     if (isnan(diff->options.fail_above))
         diff->gate = GATE_NONE;
     else if (diff->tripped)
         diff->gate = GATE_TRIPPED;
+    else if (diff->too_uncertain || diff->chained_differently || diff->lost->len ||
+             diff->changes->len == 0)
+        diff->gate = GATE_INCOMPLETE;
     else
-        diff->gate = diff->unjudged || diff->lost->len || diff->changes->len == 0 ? GATE_INCOMPLETE
-                                                                                  : GATE_PASSED;
+        diff->gate = GATE_PASSED;
 }
 
 Diff *diff_new(const Run *before, const Run *after, struct diff_options options, GError **error)

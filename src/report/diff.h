@@ -15,7 +15,7 @@ enum change_verdict {
     CHANGE_NONE,
     CHANGE_FASTER,
     CHANGE_SLOWER,
-    CHANGE_UNKNOWN /* the larger figure is only an upper bound */
+    CHANGE_UNKNOWN /* chained differently, or the larger figure is only an upper bound */
 };
 extern const char *const change_verdict_names[];
 
@@ -31,11 +31,12 @@ struct change {
     struct estimate before, after;
     double ratio, low, high;
     enum change_verdict verdict;
+    const char *chain_difference; /* how the two were chained, if differently */
     bool converged, inputs_differ;
-    bool has_ratio;     /* false where a figure is about zero */
+    bool has_ratio;     /* false where a figure is about zero, or the chains differ */
     bool trips_gate;    /* surely above the limit */
     bool is_borderline; /* above the limit, but within noise of it */
-    bool escapes_gate;  /* unconverged or a bound, and perhaps above the limit */
+    bool escapes_gate;  /* not surely comparable, and perhaps above the limit */
 };
 
 /* A result, or one of its figures, that only one run has. */
@@ -56,7 +57,7 @@ typedef struct diff {
     GArray *lost, *gained; /* struct absence */
     GPtrArray *warnings;   /* how the runs differ in other ways */
     double geometric_mean; /* of the ratios */
-    size_t tripped, borderline, unjudged, unconverged;
+    size_t tripped, borderline, too_uncertain, chained_differently, unconverged;
     enum gate gate;
 } Diff;
 
@@ -65,7 +66,7 @@ Diff *diff_new(const Run *before, const Run *after, struct diff_options options,
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 
-/* Fills in CHANGE from its two estimates. */
+/* Fills in CHANGE from its two estimates and its chain_difference. */
 void diff_judge(struct change *change, struct diff_options options);
 
 /* The gate's outcome in a sentence; NULL without a gate. */

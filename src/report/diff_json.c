@@ -30,14 +30,14 @@ static json_t *change_to_json(const struct change *change)
     json_t *json = identify(change->result, change->metric);
     json_object_update_new(
         json,
-        json_pack("{so so so so so ss sb sb sb sb}", "old", number_or_null(change->before.value),
-                  "new", number_or_null(change->after.value), "ratio",
-                  number_or_null(change->has_ratio ? change->ratio : NAN), "low",
+        json_pack("{so so so so so ss sb sb sb sb ss*}", "old",
+                  number_or_null(change->before.value), "new", number_or_null(change->after.value),
+                  "ratio", number_or_null(change->has_ratio ? change->ratio : NAN), "low",
                   number_or_null(change->has_ratio ? change->low : NAN), "high",
                   number_or_null(change->has_ratio ? change->high : NAN), "verdict",
                   change_verdict_names[change->verdict], "converged", change->converged,
                   "inputs-differ", change->inputs_differ, "trips-gate", change->trips_gate,
-                  "unjudged", change->escapes_gate));
+                  "unjudged", change->escapes_gate, "reason", change->chain_difference));
     return json;
 }
 

@@ -21,6 +21,8 @@ static bool is_only_a_bound(const struct figure *figure, const struct figure *ot
 static enum change_verdict verdict_of(const struct change *change)
 {
     const struct figure *before = change->before.figure, *after = change->after.figure;
+    if (change->chain_difference)
+        return CHANGE_UNKNOWN;
     if (change->low > 1)
         return is_only_a_bound(after, before) ? CHANGE_UNKNOWN : CHANGE_SLOWER;
     if (change->high < 1)
@@ -32,6 +34,10 @@ static void apply_gate(struct change *change, double limit)
 {
     const struct figure *before = change->before.figure, *after = change->after.figure;
     bool both_at_floor = before && after && before->at_floor && after->at_floor;
+    if (change->chain_difference) {
+        change->escapes_gate = true;
+        return;
+    }
     change->trips_gate = change->verdict == CHANGE_SLOWER && change->low > limit;
     change->escapes_gate = !change->trips_gate && !both_at_floor &&
                            (change->converged ? change->low : change->high) > limit;
@@ -51,7 +57,8 @@ void diff_judge(struct change *change, struct diff_options options)
     change->ratio = exp(middle);
     change->low = exp(middle - hypot(down, noise));
     change->high = exp(middle + hypot(up, noise));
-    change->has_ratio = fmin(before->value, after->value) >= smallest_time;
+    change->has_ratio =
+        !change->chain_difference && fmin(before->value, after->value) >= smallest_time;
     change->converged = (!before->figure || before->figure->converged) &&
                         (!after->figure || after->figure->converged);
     change->verdict = verdict_of(change);

@@ -18,7 +18,8 @@ const char *diff_describe_gate(const Diff *diff)
     text =
         with_count(diff->pool, text, "above the limit, but within noise of it", diff->borderline);
     text = with_count(diff->pool, text, "missing or failed", diff->lost->len);
-    text = with_count(diff->pool, text, "too uncertain to judge", diff->unjudged);
+    text = with_count(diff->pool, text, "too uncertain to judge", diff->too_uncertain);
+    text = with_count(diff->pool, text, "chained differently", diff->chained_differently);
     text = with_count(diff->pool, text, "not converged", diff->unconverged);
     return pool_join(diff->pool, text, "; ", diff->changes->len ? NULL : "nothing was compared");
 }
@@ -43,6 +44,7 @@ static struct cell verdict_cell(Pool *pool, const struct change *change)
     else if (change->is_borderline)
         text = pool_join(pool, text, ", ", "perhaps above the limit");
     text = pool_join(pool, text, ", ", change->inputs_differ ? "inputs differ" : NULL);
+    text = pool_join(pool, text, ", ", change->chain_difference);
     return (struct cell){.text = text,
                          .tone = change->escapes_gate ? TONE_WARNING : tones[change->verdict]};
 }

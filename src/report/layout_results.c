@@ -57,6 +57,7 @@ static struct cell notes_cell(Page *page, const struct result *result, bool with
     if (with_every_path || paths_differ(result))
         cell.text = pool_join(pool, cell.text, "; ", describe_paths(pool, result));
     cell.text = pool_join(pool, cell.text, "; ", describe_ranges(pool, result));
+    cell.text = pool_join(pool, cell.text, "; ", describe_metrics(pool, result));
     cell_add_footnote(page, &cell, result->notes);
     return cell;
 }
@@ -144,12 +145,16 @@ static struct cell source_cell(Page *page, const struct grid_row *row, size_t so
     struct cell cell = loop_cell(page, result, loop);
     const char *remarks =
         pool_join(pool, remarks_cell(pool, result).text, "; ", describe_ranges(pool, result));
-    cell_add_footnote(page, &cell, remarks);
+    cell_add_footnote(page, &cell, pool_join(pool, remarks, "; ", describe_metrics(pool, result)));
     cell_add_footnote(page, &cell, result->notes);
     if (cell.has_bar && row->first->inputs_key && result->inputs_key &&
         !g_str_equal(row->first->inputs_key, result->inputs_key)) {
         cell.tone = TONE_WARNING;
         cell_add_footnote(page, &cell, "Measured on other inputs than the row's first figure.");
+    }
+    if (loop == LATENCY && results_chained_differently(row->first, result)) {
+        cell.tone = TONE_WARNING;
+        cell_add_footnote(page, &cell, "Chained differently from the row's first figure.");
     }
     return cell;
 }

@@ -47,6 +47,24 @@ const char *result_title(Pool *pool, const struct result *result)
     return pool_join(pool, title, " ", result->parameter_count ? result->parameters_text : NULL);
 }
 
+static bool runs_through_memory(const struct figure *latency)
+{
+    return strstr(latency->link, " written in ") || strstr(latency->link, " feeds ");
+}
+
+/* Links that differ only in their text do not count: the text names the slowest path, which may be
+ * another in a rerun. */
+bool results_chained_differently(const struct result *one, const struct result *other)
+{
+    const struct figure *a = one->figures[LATENCY], *b = other->figures[LATENCY];
+    if (!a || !b || !a->link || !b->link)
+        return false;
+    /* Through memory, 0.1.0 waited only for the last word written. */
+    if ((a->chain == CHAIN_UNSTATED) != (b->chain == CHAIN_UNSTATED))
+        return runs_through_memory(a) || runs_through_memory(b);
+    return a->chain != b->chain || g_strcmp0(one->feed, other->feed) != 0;
+}
+
 bool figure_is_upper_bound(const struct figure *figure)
 {
     return figure->at_floor || figure->not_chained;

@@ -22,14 +22,24 @@ struct value {
     double number;
 };
 
+/* How a latency's calls wait for each other. Files from 0.1.0 do not say. */
+enum chain { CHAIN_UNSTATED, CHAIN_REAL, CHAIN_LINK };
+
 struct figure {
     double cycles, low, high, ns;
     double systematic_cycles, cycles_per_unit, ipc, rounds, mode_cycles[2];
     const char *name; /* of a latency path */
     const char *cause, *link;
+    enum chain chain;
     struct value *events;
     size_t event_count;
     bool converged, at_floor, not_chained, kernel_time, round_trip;
+};
+
+/* Any other measured quantity. */
+struct metric {
+    const char *name, *unit;
+    double estimate, low, high;
 };
 
 struct ratio {
@@ -68,12 +78,15 @@ struct result {
     size_t path_count;
     struct operand_range *ranges;
     size_t range_count;
+    struct metric *metrics;
+    size_t metric_count;
     struct per_input *per_input;
     const char *unit;
     double unit_count, calls_per_second[LOOPS], calls, floor_cycles, measuring_seconds;
 
     const char *inputs;     /* for people */
     const char *inputs_key; /* equal where the inputs are, wherever their file lies */
+    const char *feed;       /* "z:x": the outputs that are the next call's inputs */
     const char *resolved, *call;
     const char *error, *skipped, *warnings, *notes;
 
@@ -129,6 +142,9 @@ const char *run_cpu_title(Pool *pool, const Run *run);
 
 /* "memcpy aligned n=64": what tells this result from others. */
 const char *result_title(Pool *pool, const struct result *result);
+
+/* Whether both have a latency, and the two measure different things. */
+bool results_chained_differently(const struct result *one, const struct result *other);
 
 bool figure_is_upper_bound(const struct figure *figure);
 

@@ -51,6 +51,21 @@ static void read_events(const struct node *node, struct figure *figure)
     figure->events = read_values(node, "events", &figure->event_count);
 }
 
+static void check_interval(const struct node *node, double low, double high)
+{
+    if (low > high)
+        node_reject(node, "\"low\" is above \"high\"");
+    if (isnan(low) != isnan(high))
+        node_reject(node, "an interval needs both \"low\" and \"high\"");
+}
+
+static enum chain read_chain(const struct node *node)
+{
+    static const char *const chains[] = {"real", "link", NULL};
+    return node_text(node, "chain") ? CHAIN_REAL + node_choice(node, "chain", chains)
+                                    : CHAIN_UNSTATED;
+}
+
 static void read_figure(const struct node *node, struct figure *figure)
 {
     node_require(node, "cycles");
@@ -66,16 +81,14 @@ static void read_figure(const struct node *node, struct figure *figure)
         .name = node_text(node, "name"),
         .cause = node_text(node, "cause"),
         .link = node_text(node, "link"),
+        .chain = read_chain(node),
         .converged = node_flag(node, "converged"),
         .at_floor = node_flag(node, "at-floor"),
         .not_chained = node_flag(node, "not-chained"),
         .kernel_time = node_flag(node, "kernel-time"),
         .round_trip = node_flag(node, "round-trip"),
     };
-    if (figure->low > figure->high)
-        node_reject(node, "\"low\" is above \"high\"");
-    if (isnan(figure->low) != isnan(figure->high))
-        node_reject(node, "an interval needs both \"low\" and \"high\"");
+    check_interval(node, figure->low, figure->high);
     read_modes(node, figure);
     read_events(node, figure);
 }
@@ -113,6 +126,24 @@ static void read_ranges(const struct node *node, struct result *result)
         node_require(&range, "operands");
         result->ranges[i].operands = node_text(&range, "operands");
         read_loops(&range, result->ranges[i].figures);
+    }
+}
+
+static void read_metrics(const struct node *node, struct result *result)
+{
+    struct node metrics = node_short(node_array(node, "metrics"));
+    result->metric_count = json_array_size(metrics.json);
+    result->metrics =
+        pool_array(node->reading->pool, result->metric_count, sizeof *result->metrics);
+    for (size_t i = 0; i < result->metric_count; i++) {
+        struct node metric = node_object_at(&metrics, i);
+        node_require(&metric, "name");
+        node_require(&metric, "estimate");
+        result->metrics[i] =
+            (struct metric){node_text(&metric, "name"), node_text(&metric, "unit"),
+                            node_number(&metric, "estimate"), node_number(&metric, "low"),
+                            node_number(&metric, "high")};
+        check_interval(&metric, result->metrics[i].low, result->metrics[i].high);
     }
 }
 
@@ -204,7 +235,7 @@ static void read_arguments(const struct node *node, struct result *result)
 static void read_inputs(const struct node *node, struct result *result)
 {
     Pool *pool = node->reading->pool;
-    double rows = node_number(node, "rows");
+    double rows = node_number(node, "rows"), reset_calls = node_number(node, "reset-every");
     const char *file = node_text(node, "inputs-file");
     const char *count =
         isnan(rows) ? NULL : pool_printf(pool, "%.0f row%s", rows, rows == 1 ? "" : "s");
@@ -218,6 +249,16 @@ static void read_inputs(const struct node *node, struct result *result)
                   order);
     if (node_flag(node, "cold"))
         add_input(pool, result, "cold caches", "cold caches");
+    if (result->feed) {
+        const char *feed = pool_printf(pool, "feed %s", result->feed);
+        add_input(pool, result, feed, feed);
+    }
+    /* Not of the identity: it says how often the same inputs are restored. */
+    if (!isnan(reset_calls))
+        add_input(
+            pool, result,
+            pool_printf(pool, "reset every %.0f call%s", reset_calls, reset_calls == 1 ? "" : "s"),
+            NULL);
 }
 
 static void read_identity(const struct node *node, struct result *result)
@@ -253,6 +294,7 @@ void read_result(const struct node *node, struct result *result)
         .calls = node_number(node, "calls"),
         .floor_cycles = node_number(node, "floor-cycles"),
         .measuring_seconds = node_number(node, "measuring-seconds"),
+        .feed = read_text_list(node, "feed"),
         .resolved = node_text(node, "resolved"),
         .call = node_text(node, "call"),
         .error = node_text(node, "error"),
@@ -265,6 +307,7 @@ void read_result(const struct node *node, struct result *result)
     read_loops(node, result->figures);
     read_paths(node, result);
     read_ranges(node, result);
+    read_metrics(node, result);
     read_per_input(node, result);
     read_versus(node, result);
     read_check(node, result);

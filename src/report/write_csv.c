@@ -102,7 +102,8 @@ static const char *notes_of(Pool *pool, const struct result *result)
     const char *notes = pool_join(pool, remarks_cell(pool, result).text, "; ", result->notes);
     for (int loop = 0; loop < LOOPS; loop++)
         notes = pool_join(pool, notes, "; ", result->reasons[loop]);
-    return pool_join(pool, notes, "; ", describe_ranges(pool, result));
+    notes = pool_join(pool, notes, "; ", describe_ranges(pool, result));
+    return pool_join(pool, notes, "; ", describe_metrics(pool, result));
 }
 
 static void put_particulars(struct sheet *sheet, const struct result *result, const Run *run)
@@ -136,6 +137,7 @@ static void put_row(struct sheet *sheet, const Grid *grid, const struct grid_row
             put_figure(sheet, result, loop);
         put_text(sheet, "notes", result ? notes_of(sheet->pool, result) : NULL);
         put_text(sheet, "inputs", result ? result->inputs : NULL);
+        put_text(sheet, "chain", result ? describe_chain(sheet->pool, result) : NULL);
         put_text(sheet, "counter", result ? run->counter : NULL);
         if (result && grid->source_count == 1)
             put_particulars(sheet, result, run);

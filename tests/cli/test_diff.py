@@ -45,6 +45,41 @@ def test_verdict_and_gate(latput, old, new, verdict, status):
     assert latput.json("diff", *both)["gate"] == "none"
 
 
+OLD_MEMORY, OLD_RESULT = dict(link="last word written in z to x"), dict(link="result to x")
+MEMORY = dict(link="words written in z to x", chain="link")
+FED = dict(link="z feeds x", chain="real")
+LINKED_RESULT, REAL_RESULT = ({**OLD_RESULT, "chain": chain} for chain in ("link", "real"))
+
+
+@pytest.mark.parametrize("old, new", [
+    (OLD_MEMORY, MEMORY), (OLD_MEMORY, FED), (FED, OLD_MEMORY), (OLD_MEMORY, LINKED_RESULT),
+    (OLD_RESULT, MEMORY), (MEMORY, FED), (LINKED_RESULT, REAL_RESULT)])
+@pytest.mark.parametrize("cycles", [10, 30, 90])
+def test_latencies_that_were_chained_differently_are_not_judged(latput, old, new, cycles):
+    both = files(latput, [result("f", figure(30, **old))], [result("f", figure(cycles, **new))])
+    diff = latput.json("diff", *both, *GATE, status=2)
+    latency, throughput = diff["changes"]
+    assert (latency["verdict"], latency["ratio"], latency["unjudged"]) == ("unknown", None, True)
+    assert old["link"] in latency["reason"] and new["link"] in latency["reason"]
+    assert throughput["verdict"] == "unchanged" and diff["geometric-mean"] == 1
+    done = latput("diff", *both, *GATE, "--allow-incomplete")
+    assert "chained differently: 1" in done.stderr and old["link"] in " ".join(done.stdout.split())
+
+
+@pytest.mark.parametrize("old, new", [
+    (OLD_RESULT, LINKED_RESULT), (OLD_RESULT, REAL_RESULT), (OLD_MEMORY, OLD_MEMORY),
+    (MEMORY, MEMORY), (FED, FED), (MEMORY, LINKED_RESULT)])
+def test_latencies_that_were_chained_alike_are_judged(latput, old, new):
+    both = files(latput, [result("f", figure(30, **old))], [result("f", figure(60, **new))])
+    assert latput.json("diff", *both, *GATE, status=1)["changes"][0]["verdict"] == "slower"
+
+
+def test_another_feed_is_another_chain(latput):
+    both = files(latput, [result("f", figure(30, **FED), feed=["z:x"])],
+                 [result("f", figure(60, **FED), feed=["z:x", "z:y"])])
+    assert latput.json("diff", *both)["changes"][0]["verdict"] == "unknown"
+
+
 def test_noise_between_runs_is_allowed_for(latput):
     both = files(latput, [result("f", figure(100, 0))], [result("f", figure(103.5, 0))])
     assert "within noise" in latput("diff", *both, *GATE).stderr
@@ -91,7 +126,7 @@ def test_other_machines_and_inputs_are_pointed_out(latput):
 
 @pytest.mark.parametrize("change, differs", [
     ({"inputs_file": "moved/f-inputs"}, False), ({"inputs_digest": "b"}, True),
-    ({"cold": True}, True)])
+    ({"cold": True}, True), ({"feed": ["z:x"]}, True), ({"reset_every": 16}, False)])
 def test_listed_inputs_are_known_by_their_digest(latput, change, differs):
     listed = dict(rows=9, inputs_file="f-inputs", inputs_digest="a")
     both = files(latput, [result("f", **listed)], [result("f", **{**listed, **change})])
