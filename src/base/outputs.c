@@ -9,6 +9,8 @@
 /* Each output's description, by its file's identity. */
 static GHashTable *declared;
 
+static char *first_refusal;
+
 char *outputs_follow_links(const char *path)
 {
     enum { MOST_LINKS = 40 };
@@ -69,7 +71,18 @@ gboolean outputs_check_input(const char *path, GError **error)
 {
     g_autofree char *identity = identity_of(path);
     const char *output = find_output(identity);
-    return !output ||
-           bad_input(error, "%s is both an input and the output (%s); write to another file", path,
-                     output);
+    if (!output)
+        return TRUE;
+
+    g_autofree char *refusal = g_strdup_printf(
+        "%s is both an input and the output (%s); write to another file", path, output);
+    bad_input(error, "%s", refusal);
+    if (g_atomic_pointer_compare_and_exchange(&first_refusal, NULL, refusal))
+        refusal = NULL;
+    return FALSE;
+}
+
+gboolean outputs_check_none_refused(GError **error)
+{
+    return !first_refusal || bad_input(error, "%s", first_refusal);
 }

@@ -12,5 +12,9 @@ gboolean outputs_declare(const char *option, const char *path, GError **error);
  * this first. Safe in threads. */
 gboolean outputs_check_input(const char *path, GError **error);
 
+/* Fails if an input has been refused. One bad workload does not stop the others, so this is asked
+ * before measuring and before writing. */
+gboolean outputs_check_none_refused(GError **error);
+
 /* The file that writing to PATH reaches. Unlike realpath, it need not exist yet. */
 char *outputs_follow_links(const char *path);

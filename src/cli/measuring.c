@@ -246,6 +246,8 @@ static gboolean report_errors(const Measuring *measuring, json_t *results)
 
 enum status measuring_finish(Measuring *measuring, GError **error)
 {
+    if (!outputs_check_none_refused(error))
+        return STATUS_BAD_INPUT;
     if (!session_run(measuring->session, error))
         return STATUS_FAILED;
     if (measuring->options.emit)

@@ -62,7 +62,7 @@ gboolean output_write(const struct output *output, json_t *document, GError **er
     g_autoptr(GPtrArray) runs = runs_new();
     enum format format = output_format(output);
 
-    if (!load_document(runs, NULL, document, error))
+    if (!outputs_check_none_refused(error) || !load_document(runs, NULL, document, error))
         return FALSE;
     if (format == FORMAT_JSON)
         write_json(text, document);
