@@ -28,10 +28,20 @@ void latput_arch_flush(const void *start, size_t bytes);
 
 struct latput_core {
     char model[64];
-    const char *name;    /* of the microarchitecture, or "unknown" */
-    double canary_limit; /* cycles per NOP above which a sibling is busy; 0 if unknown */
+    const char *name; /* of the microarchitecture, or "unknown" */
+    unsigned width; /* NOPs per cycle that it surely sustains alone; 0 if unknown or without SMT */
     char hypervisor[16]; /* empty if none shows */
 };
+
+/* What a core's identification registers hold. */
+struct latput_core_id {
+    uint32_t signature; /* CPUID leaf 1's EAX, or MIDR_EL1 */
+    char vendor[13];    /* where the signature has none */
+    unsigned type;      /* where the cores of a hybrid part share a signature */
+};
+
+/* A core of which only the name and width are filled in. Reads no hardware. */
+struct latput_core latput_arch_look_up_core(const struct latput_core_id *id);
 
 /* Describes the core that the thread runs on. */
 void latput_arch_identify(struct latput_core *core);

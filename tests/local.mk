@@ -14,6 +14,17 @@ tests_unit_test_perf_LDADD = $(latput_LDADD)
 tests_unit_test_perf_LDFLAGS = -Wl,--wrap=syscall,--wrap=mmap,--wrap=munmap,--wrap=read,--wrap=close \
 	-Wl,--wrap=latput_arch_read_counter,--wrap=latput_arch_unit_chain
 
+check_PROGRAMS += tests/unit/test_cores
+tests_unit_test_cores_SOURCES = tests/unit/test_cores.c tests/unit/core_cases.h
+tests_unit_test_cores_CFLAGS = $(latput_CFLAGS)
+tests_unit_test_cores_LDADD = $(latput_LDADD)
+if X86_64
+tests_unit_test_cores_SOURCES += tests/unit/x86_64/core_cases.c
+endif
+if AARCH64
+tests_unit_test_cores_SOURCES += tests/unit/aarch64/core_cases.c
+endif
+
 clean-local:
 	rm -rf tests/unit/hybrid-sysfs
 

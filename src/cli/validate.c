@@ -5,6 +5,7 @@
 #include "insn/isa.h"
 #include "insn/readers.h"
 #include "insn/validation.h"
+#include "measure/cpu.h"
 
 #include <stdio.h>
 
@@ -20,6 +21,24 @@ static const char examples[] = "Examples:\n"
                                "  latput validate instruction_tables.ods\n"
                                "  latput validate instruction_tables.ods --sheet Zen4\n"
                                "  latput validate Vermeer_InstLatX64.txt --format json\n";
+
+/* The cores of a hybrid machine differ, so this asks the one that will be measured. Workers choose
+ * from the mask that they inherit, which is therefore restored. */
+static const char *name_of_measured_core(int cpu)
+{
+    struct latput_place place;
+    struct latput_error ignored; /* the worker reports it */
+    struct latput_core core;
+    cpu_set_t allowed;
+    gboolean pinned = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                      latput_place_choose(&place, cpu, &allowed, "/sys", &ignored) &&
+                      latput_place_pin(&place, &ignored);
+
+    latput_arch_identify(&core);
+    if (pinned)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    return core.name;
+}
 
 static gboolean add_file(Validation *validation, Session *session, const char *path,
                          const char *sheet, GError **error)
@@ -71,7 +90,6 @@ enum status command_validate(int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Measuring) measuring = {0};
-    struct latput_core core;
 
     g_option_context_set_summary(context, summary);
     g_option_context_set_description(context, examples);
@@ -83,8 +101,7 @@ enum status command_validate(int argc, char **argv, GError **error)
                                            : "validate takes one reference at a time");
         return STATUS_BAD_INPUT;
     }
-    latput_arch_identify(&core);
-    struct isa_references known = isa_references_for(core.name);
+    struct isa_references known = isa_references_for(name_of_measured_core(measuring.options.cpu));
     const char *path = argc > 1 ? argv[1] : NULL;
     g_autoptr(Validation) validation = validation_new(path ? path : "built-in");
     if (path ? !add_file(validation, measuring.session, path, sheet ? sheet : known.sheet, error)

@@ -202,8 +202,8 @@ bool latput_timebase_probe(struct latput_timebase *base, enum latput_counter cou
                            const struct latput_core *core, struct latput_refusal *refusal,
                            struct latput_error *error)
 {
-    *base = (struct latput_timebase){
-        .place = base->place, .canary_limit = core->canary_limit ? core->canary_limit : INFINITY};
+    *base = (struct latput_timebase){.place = base->place,
+                                     .canary_limit = core->width ? 1.2 / core->width : INFINITY};
     measure_timer(base);
     if (counter == LATPUT_COUNTER_CALIBRATED)
         *refusal =
