@@ -6,8 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export python=/usr/bin/python3 PYTHONDONTWRITEBYTECODE=1
 
 # shellcheck disable=SC2034 # the scripts that source this use it
-build_packages=(autoconf automake gcc libc6-dev make nasm pkg-config libcsv-dev libglib2.0-dev
-    libjansson-dev libpfm4-dev libzip-dev libzydis-dev)
+build_packages=(autoconf automake gcc libc6-dev make nasm pkg-config libcsv-dev libdw-dev libelf-dev
+    libglib2.0-dev libjansson-dev libpfm4-dev libzip-dev libzydis-dev)
 
 # Installs those of the Debian packages that are missing.
 install_packages() {

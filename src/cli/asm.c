@@ -61,7 +61,7 @@ enum status command_asm(int argc, char **argv, GError **error)
     const GOptionEntry options[] = {
         {"setup", 0, 0, G_OPTION_ARG_FILENAME, &setup_argument,
          "Code that runs, untimed, before each sample", "SNIPPET|FILE"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
     g_auto(Measuring) measuring = {0};
 

@@ -48,7 +48,7 @@ static gboolean parse(Request *request, int argc, char **argv, GError **error)
          NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths, NULL,
          "OLD.json NEW.json"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
 
     g_option_context_set_summary(context, summary);

@@ -45,7 +45,7 @@ enum status command_info(int argc, char **argv, GError **error)
     const GOptionEntry entries[] = {
         {"cpu", 0, 0, G_OPTION_ARG_STRING, &cpu_text, "Describe this CPU", "N"},
         {"counter", 0, 0, G_OPTION_ARG_STRING, &counter_text, "auto, pmu or calibrated", "KIND"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
 
     g_option_context_set_summary(

@@ -9,6 +9,23 @@ static const char summary[] =
     "core cycles. latput picks the registers and builds the loops. A form's name from\n"
     "'latput table instructions' works too. To time code exactly as written, use 'latput asm'.";
 
+static Form *parse_instruction(Session *session, const char *text, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) code = snippet_assemble(session, &(Source){"instruction", text}, 1, &cause);
+
+    if (code && g_bytes_get_size(code) > 0)
+        return isa_parse(text, code, error);
+    if (code) {
+        bad_input(error, "'%s' is not an instruction", text);
+        return NULL;
+    }
+    const char *place = "instruction:1: ", *message = cause->message;
+    g_set_error(error, cause->domain, cause->code, "'%s': %s", text,
+                message + (g_str_has_prefix(message, place) ? strlen(place) : 0));
+    return NULL;
+}
+
 static Form *take_named_form(const char *name)
 {
     g_autoptr(GPtrArray) catalogue = isa_catalogue();
@@ -22,7 +39,7 @@ static Form *take_named_form(const char *name)
 static gboolean plan(Planner *planner, Session *session, const char *argument, GError **error)
 {
     g_autofree char *text = g_strstrip(g_utf8_make_valid(argument, -1));
-    g_autoptr(Form) form = snippet_parse_instruction(session, text, error);
+    g_autoptr(Form) form = parse_instruction(session, text, error);
 
     if (!form)
         form = take_named_form(text);

@@ -38,7 +38,7 @@ enum status command_list(int argc, char **argv, GError **error)
     const GOptionEntry entries[] = {
         {"events", 0, 0, G_OPTION_ARG_NONE, &events, "List this CPU's events instead", NULL},
         {"names", 0, 0, G_OPTION_ARG_NONE, &names_only, "Only the names, one on each line", NULL},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
 
     g_option_context_set_summary(

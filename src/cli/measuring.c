@@ -66,7 +66,7 @@ static void add_options(GOptionContext *context, SessionOptions *options, struct
          "Search for libraries here", "DIR"},
         {"library", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->libraries, "Link with a library",
          "NAME"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
     g_option_context_add_main_entries(context, entries, NULL);
 }

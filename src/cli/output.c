@@ -19,7 +19,7 @@ void output_add_options(struct output *output, GOptionContext *context)
          "text, json, csv, markdown, html or glibc", "FORMAT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->path,
          "Write to FILE; its ending is the default format", "FILE"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
     g_option_context_add_main_entries(context, options, NULL);
 }

@@ -37,7 +37,7 @@ enum status command_report(int argc, char **argv, GError **error)
     g_auto(GStrv) paths = NULL;
     const GOptionEntry options[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, "RESULT.json..."},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
 
     g_option_context_set_summary(context, summary);

@@ -78,7 +78,7 @@ static void add_options(GOptionContext *context, Options *options)
          "compare: the error allowed in floating-point results (4)", "ULPS"},
         {"sign-only", 0, 0, G_OPTION_ARG_NONE, &cases->only_sign_counts,
          "compare: only the result's sign must agree, as for memcmp", NULL},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
     g_option_context_add_main_entries(context, entries, NULL);
 }

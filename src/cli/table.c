@@ -39,6 +39,10 @@ static gboolean add_parts(Session *session, const char *const *wanted, const cha
         if (g_strv_contains(wanted, *group) &&
             !add_functions(session, *group, filter, &functions, error))
             return FALSE;
+    if (no_instructions && !insn_table_is_built_in && wanted == parts) {
+        g_printerr("latput: warning: %s\n", no_instructions->message);
+        g_clear_error(&no_instructions);
+    }
     /* A filter may well name only functions. */
     if (no_instructions && !(filter && functions > 0)) {
         g_propagate_error(error, g_steal_pointer(&no_instructions));
@@ -56,7 +60,7 @@ enum status command_table(int argc, char **argv, GError **error)
     const GOptionEntry entries[] = {
         {"filter", 0, 0, G_OPTION_ARG_STRING, &filter,
          "Only the instructions or functions that match", "GLOB"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
 
     g_option_context_set_summary(

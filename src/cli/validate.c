@@ -87,7 +87,7 @@ enum status command_validate(int argc, char **argv, GError **error)
     const GOptionEntry options[] = {
         {"sheet", 0, 0, G_OPTION_ARG_STRING, &sheet,
          "The spreadsheet's sheet (default: this CPU's)", "NAME"},
-        G_OPTION_ENTRY_NULL,
+        {0},
     };
     g_auto(Measuring) measuring = {0};
 

@@ -145,7 +145,8 @@ static char **vector_flags(const struct builder *builder)
     for (char **rule = rules; *rule; rule++) {
         g_auto(GStrv) words = g_strsplit_set(*rule, "\t ", -1);
         if (words[0] && **rule != '#' && g_regex_match_simple(words[0], types->str, G_REGEX_RAW, 0))
-            g_strv_builder_addv(flags, (const char **)words + 1);
+            for (char **word = words + 1; *word; word++)
+                g_strv_builder_add(flags, *word);
     }
     return g_strv_builder_end(flags);
 }

@@ -1,12 +1,8 @@
-# Instructions, snippets and reference tables.
+# Snippets and reference tables.
 libcommand_a_SOURCES += \
 	src/insn/form.c \
 	src/insn/form.h \
 	src/insn/isa.h \
-	src/insn/loop.c \
-	src/insn/loop.h \
-	src/insn/planner.c \
-	src/insn/planner.h \
 	src/insn/published.c \
 	src/insn/published.h \
 	src/insn/read_csv.c \
@@ -20,18 +16,37 @@ libcommand_a_SOURCES += \
 	src/insn/sheet.h \
 	src/insn/snippet.c \
 	src/insn/snippet.h \
+	src/insn/symbol.h \
+	src/insn/table.h
+latput_SOURCES += src/cli/asm.c
+
+if X86_64
+libcommand_a_SOURCES += \
+	src/insn/x86_64/callee_saved.h \
+	src/insn/x86_64/snippet_code.c
+endif
+
+# Instruction forms, which on x86-64 come from Zydis.
+if INSTRUCTION_FORMS
+libcommand_a_SOURCES += \
+	src/insn/loop.c \
+	src/insn/loop.h \
+	src/insn/planner.c \
+	src/insn/planner.h \
 	src/insn/table.c \
-	src/insn/table.h \
 	src/insn/validation.c \
 	src/insn/validation.h \
 	src/insn/values.c \
 	src/insn/values.h
+latput_SOURCES += src/cli/insn.c src/cli/validate.c
+check_PROGRAMS += tests/unit/test_reference
 
 if X86_64
 libcommand_a_SOURCES += \
 	src/insn/x86_64/catalogue.c \
-	src/insn/x86_64/loop_code.c \
+	src/insn/x86_64/encode.c \
 	src/insn/x86_64/extensions.c \
+	src/insn/x86_64/loop_code.c \
 	src/insn/x86_64/match.c \
 	src/insn/x86_64/mnemonics.c \
 	src/insn/x86_64/names.c \
@@ -49,8 +64,9 @@ libcommand_a_SOURCES += \
 	src/insn/aarch64/match.c \
 	src/insn/aarch64/roles.c
 endif
-
-latput_SOURCES += src/cli/asm.c src/cli/insn.c src/cli/validate.c
+else
+latput_SOURCES += src/cli/without_zydis.c
+endif
 
 ASSETS += \
 	workloads/instructions/aarch64.txt \
@@ -61,6 +77,5 @@ ASSETS += \
 	workloads/instructions/zen4.csv \
 	workloads/instructions/zen5.csv
 
-check_PROGRAMS += tests/unit/test_reference
 tests_unit_test_reference_CFLAGS = $(latput_CFLAGS)
 tests_unit_test_reference_LDADD = $(latput_LDADD)

@@ -1,6 +1,7 @@
 #include "insn/loop.h"
 
 #include "insn/isa.h"
+#include "insn/symbol.h"
 
 enum {
     /* The loop's own branch then costs under 0.5%, and a pass fits every µop cache. */
@@ -56,12 +57,6 @@ void loop_writer_clear(LoopWriter *writer)
     g_hash_table_unref(writer->defined);
 }
 
-void loop_write_symbol(GString *out, const char *symbol)
-{
-    g_string_append_printf(out, ".text\n.globl %s\n.type %s, %%function\n%s:\n", symbol, symbol,
-                           symbol);
-}
-
 static gboolean is_first_use(LoopWriter *writer, const char *symbol)
 {
     return g_hash_table_add(writer->defined, g_strdup(symbol));
@@ -81,7 +76,7 @@ static char *constant_symbol(LoopWriter *writer, guint64 value)
 static struct loop_use write_loop(GString *out, char *symbol, const Form *form, const char *setup,
                                   const char *period, guint repeats, guint instances)
 {
-    loop_write_symbol(out, symbol);
+    symbol_write_function(out, symbol);
     isa_write_entry(out);
     g_string_append(out, setup);
     isa_write_top(out, form, instances);

@@ -32,6 +32,3 @@ gboolean path_is_round_trip(const Form *form, Path path);
 
 /* How many instructions the throughput loop adds to each instance to keep them independent. */
 guint loop_breaker_count(const Form *form);
-
-/* Starts a global function in the text section. */
-void loop_write_symbol(GString *out, const char *symbol);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "insn/isa.h"
-#include "insn/loop.h"
+#include "insn/symbol.h"
 
 /* Enough copies to hide the loop's branch, and few enough to stay in a µop cache. */
 enum { PASS_BYTES = 2048, MOST_COPIES = 512 };
@@ -15,30 +15,13 @@ static void append_source(GString *out, Source source)
                            source.text, isa_syntax(NULL));
 }
 
-static GBytes *assemble(Session *session, const Source *sources, size_t count, GError **error)
+GBytes *snippet_assemble(Session *session, const Source *sources, size_t count, GError **error)
 {
     g_autoptr(GString) assembly = g_string_new(NULL);
 
     for (size_t i = 0; i < count; i++)
         append_source(assembly, sources[i]);
     return toolchain_assemble(session_toolchain(session), assembly->str, error);
-}
-
-Form *snippet_parse_instruction(Session *session, const char *text, GError **error)
-{
-    g_autoptr(GError) complaint = NULL;
-    g_autoptr(GBytes) code = assemble(session, &(Source){"instruction", text}, 1, &complaint);
-
-    if (code && g_bytes_get_size(code) > 0)
-        return isa_parse(text, code, error);
-    if (code) {
-        bad_input(error, "'%s' is not an instruction", text);
-        return NULL;
-    }
-    const char *place = "instruction:1: ", *message = complaint->message;
-    g_set_error(error, complaint->domain, complaint->code, "'%s': %s", text,
-                message + (g_str_has_prefix(message, place) ? strlen(place) : 0));
-    return NULL;
 }
 
 /* Matches the named labels that TEXT defines, wherever they are used; NULL if it has none. */
@@ -76,10 +59,10 @@ static gboolean count_copies(Session *session, Source setup, Source body, guint 
                              GError **error)
 {
     /* The setup may define macros and data for the body, and may refer to the body's. */
-    g_autoptr(GBytes) both = assemble(session, (Source[]){setup, body}, 2, error);
+    g_autoptr(GBytes) both = snippet_assemble(session, (Source[]){setup, body}, 2, error);
     if (!both)
         return FALSE;
-    g_autoptr(GBytes) setup_alone = *setup.text ? assemble(session, &setup, 1, NULL) : NULL;
+    g_autoptr(GBytes) setup_alone = *setup.text ? snippet_assemble(session, &setup, 1, NULL) : NULL;
     gsize setup_bytes = setup_alone ? g_bytes_get_size(setup_alone) : 0;
     if (g_bytes_get_size(both) <= setup_bytes)
         return bad_input(error, "%s has no instructions", body.origin);
@@ -95,7 +78,7 @@ static struct loop_use write_loop(GString *out, const char *setup, const char *p
     char *symbol = g_strdup_printf("latput_snippet_%u", loop_count++);
 
     g_string_append(out, isa_syntax(NULL));
-    loop_write_symbol(out, symbol);
+    symbol_write_function(out, symbol);
     isa_write_snippet(out, setup, pass);
     return (struct loop_use){symbol, copies};
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/loops.h"
-#include "insn/form.h"
 
 enum { SNIPPET_LIMIT_KIB = 1024 };
 
@@ -11,8 +10,8 @@ typedef struct {
     const char *text;
 } Source;
 
-/* The form of the one instruction in TEXT. */
-Form *snippet_parse_instruction(Session *session, const char *text, GError **error);
+/* The machine code of COUNT SOURCES, one after another. */
+GBytes *snippet_assemble(Session *session, const Source *sources, size_t count, GError **error);
 
 /* A job that times one pass of BODY, after SETUP has run untimed. */
 LoopJob *snippet_job(Session *session, const char *name, Source setup, Source body, GError **error);

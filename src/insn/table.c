@@ -4,6 +4,8 @@
 #include "insn/isa.h"
 #include "insn/planner.h"
 
+const gboolean insn_table_is_built_in = TRUE;
+
 static gboolean passes_filter(const Form *form, const char *filter_glob)
 {
     g_autofree char *glob = g_ascii_strdown(filter_glob, -1);

@@ -1,22 +1,8 @@
 /* The x86-64 code of loops. r15 counts passes and r14 is the spare register. */
+#include "callee_saved.h"
 #include "x86.h"
 
-const char isa_example_instructions[] = "'imul rax, rbx' 'vfmadd231pd ymm0, ymm1, ymm2'";
-const char isa_example_snippet[] = "mov rax, [rax]";
-const char isa_example_setup[] = "mov rax, rdi; mov [rax], rax";
-const char isa_scratch_register[] = "rdi";
-
 const Register isa_spare = {FILE_GENERAL, 14};
-
-#define SAVE "push rbx; push rbp; push r12; push r13; push r14; push r15\n"
-#define RESTORE "pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx\n"
-
-const char *isa_syntax(const char *text)
-{
-    return text && g_regex_match_simple("%([re]?[a-ds][xip]|[a-d][lh]|r\\d|[xyz]mm)", text, 0, 0)
-               ? ".att_syntax\n"
-               : ".intel_syntax noprefix\n";
-}
 
 const int *isa_registers(const Form *form, enum register_file file)
 {
@@ -181,36 +167,4 @@ void isa_write_xor(GString *out, Register from, Register to)
 {
     g_string_append_printf(out, "xor %s, %s\n", name_like(ZYDIS_REGISTER_RAX, to),
                            name_like(ZYDIS_REGISTER_RAX, from));
-}
-
-/* The count and the saved state lie above 256 bytes that the snippet may use as its own frame. The
- * stack is aligned for calls. */
-void isa_write_snippet(GString *out, const char *setup, const char *pass)
-{
-    const char *clean = x86_extension_of(ZYDIS_ISA_SET_AVX).missing ? "" : "vzeroupper\n";
-
-    g_string_append_printf(out,
-                           SAVE "sub rsp, 280\n"
-                                "inc rdi\nmov [rsp+256], rdi\nmov rdi, rsi\n"
-                                "stmxcsr [rsp+264]\nfnstcw [rsp+268]\n%s",
-                           clean);
-    for (int number = 0; number < 16; number++) {
-        const char *name = name_like(ZYDIS_REGISTER_EAX, (Register){FILE_GENERAL, number});
-        g_string_append_printf(out, "xorps xmm%d, xmm%d\n", number, number);
-        if (!is_one_of(name, "esp edi"))
-            g_string_append_printf(out, "xor %s, %s\n", name, name);
-    }
-    g_string_append_printf(out,
-                           "%sjmp 7002f\n.balign 64\n7001:\n%s"
-                           "7002: dec qword ptr [rsp+256]\njnz 7001b\n"
-                           "%scld\nfnclex\nemms\nldmxcsr [rsp+264]\nfldcw [rsp+268]\n"
-                           "add rsp, 280\n" RESTORE "ret\n",
-                           setup, pass, clean);
-}
-
-void isa_write_rotations(GString *setup, GString *call, const char *symbol, guint count)
-{
-    g_string_append_printf(
-        setup, "jmp 1f\n.balign 64\n%s:\n.rept %u\nrol rax, 5\n.endr\nret\n1:", symbol, count);
-    g_string_append_printf(call, "call %s", symbol);
 }

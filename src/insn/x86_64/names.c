@@ -27,7 +27,7 @@ static const char *register_kind(ZydisRegister reg)
     }
 }
 
-static void append_memory(GString *name, const ZydisDecodedOperand *operand)
+static void append_memory(GString *name, const Decoded *decoded, const ZydisDecodedOperand *operand)
 {
     const ZydisDecodedOperandMem *memory = &operand->mem;
 
@@ -40,7 +40,7 @@ static void append_memory(GString *name, const ZydisDecodedOperand *operand)
         g_string_append_printf(name, "+%s", register_kind(memory->index));
     if (memory->scale > 1)
         g_string_append_printf(name, "*%u", memory->scale);
-    g_string_append(name, memory->disp.has_displacement ? "+disp]" : "]");
+    g_string_append(name, decoded->instruction.raw.disp.size ? "+disp]" : "]");
 }
 
 static void append_operand(GString *name, const Decoded *decoded, int index)
@@ -49,7 +49,7 @@ static void append_operand(GString *name, const Decoded *decoded, int index)
     gboolean is_implicit = operand->visibility == ZYDIS_OPERAND_VISIBILITY_IMPLICIT;
 
     if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
-        append_memory(name, operand);
+        append_memory(name, decoded, operand);
     else if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER && is_implicit)
         g_string_append_printf(name, "%u", (unsigned)operand->imm.value.u);
     else if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)

@@ -28,6 +28,11 @@ typedef struct {
 } Encoding;
 
 gboolean x86_decode(const guint8 *code, size_t length, Decoded *decoded);
+gboolean x86_make_request(const Decoded *decoded, ZydisEncoderRequest *request);
+gboolean x86_can_encode(const ZydisEncoderRequest *request);
+
+/* The number is -1 for a register that the planner does not know. */
+Register x86_register_from(ZydisRegister reg);
 
 /* AS_TYPED keeps a register that is named twice as one. */
 Form *x86_form_new(const Decoded *decoded, gboolean as_typed);
