@@ -33,15 +33,15 @@ typedef struct {
     GString *period; /* the code that is repeated */
     GString *bare;   /* the same without the instruction */
     guint instances; /* in the period */
-} Draft;
+} LoopBuilder;
 
-static void draft_clear(Draft *draft)
+static void builder_clear(LoopBuilder *builder)
 {
-    g_string_free(draft->setup, TRUE);
-    g_string_free(draft->period, TRUE);
-    g_string_free(draft->bare, TRUE);
+    g_string_free(builder->setup, TRUE);
+    g_string_free(builder->period, TRUE);
+    g_string_free(builder->bare, TRUE);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LoopBuilder, builder_clear)
 
 void loop_writer_init(LoopWriter *writer)
 {
@@ -95,55 +95,56 @@ static gboolean is_fixed_register(const Form *form, enum register_file file, int
     return FALSE;
 }
 
-static Register register_of(const Draft *draft, int operand)
+static Register register_of(const LoopBuilder *builder, int operand)
 {
-    return (Register){draft->form->operands[operand].reg.file, draft->numbers[operand]};
+    return (Register){builder->form->operands[operand].reg.file, builder->numbers[operand]};
 }
 
-static void write_value(Draft *draft, GString *out, Register to, guint64 value)
+static void write_value(LoopBuilder *builder, GString *out, Register to, guint64 value)
 {
-    g_autofree char *symbol = constant_symbol(draft->writer, value);
-    isa_write_value(out, draft->form, to, value, symbol);
+    g_autofree char *symbol = constant_symbol(builder->writer, value);
+    isa_write_value(out, builder->form, to, value, symbol);
 }
 
 /* Gives the operand's present register its starting value. */
-static void write_start(Draft *draft, GString *out, int index)
+static void write_start(LoopBuilder *builder, GString *out, int index)
 {
-    const Form *form = draft->form;
+    const Form *form = builder->form;
     const Operand *operand = &form->operands[index];
 
     if (operand->use != USE_BASE) {
-        write_value(draft, out, register_of(draft, index), operand->values[draft->values]);
+        write_value(builder, out, register_of(builder, index), operand->values[builder->values]);
         return;
     }
     g_autofree char *symbol =
-        form->memory.written ? g_strdup(STORES)
-                             : constant_symbol(draft->writer, form->memory.values[draft->values]);
+        form->memory.written
+            ? g_strdup(STORES)
+            : constant_symbol(builder->writer, form->memory.values[builder->values]);
     /* Of the displacement only the position in a cache line is kept. */
-    isa_write_address(out, register_of(draft, index), symbol,
+    isa_write_address(out, register_of(builder, index), symbol,
                       MEMORY_MIDDLE - (form->memory.displacement & ~63));
 }
 
 /* Moves the operand to a register that nothing else uses, unless it is fixed, and sets it up. */
-static void assign_register(Draft *draft, int index)
+static void assign_register(LoopBuilder *builder, int index)
 {
-    const Operand *operand = &draft->form->operands[index];
+    const Operand *operand = &builder->form->operands[index];
     enum register_file file = operand->reg.file;
 
-    draft->numbers[index] =
-        operand->fixed ? operand->reg.number : draft->unused[file][--draft->unused_count[file]];
+    builder->numbers[index] =
+        operand->fixed ? operand->reg.number : builder->unused[file][--builder->unused_count[file]];
     if (operand->read)
-        write_start(draft, draft->setup, index);
+        write_start(builder, builder->setup, index);
 }
 
-static Draft draft_new(LoopWriter *writer, const Form *form, enum value_set values)
+static LoopBuilder builder_new(LoopWriter *writer, const Form *form, enum value_set values)
 {
-    Draft draft = {.writer = writer,
-                   .form = form,
-                   .values = values,
-                   .setup = g_string_new(NULL),
-                   .period = g_string_new(NULL),
-                   .bare = g_string_new(NULL)};
+    LoopBuilder builder = {.writer = writer,
+                           .form = form,
+                           .values = values,
+                           .setup = g_string_new(NULL),
+                           .period = g_string_new(NULL),
+                           .bare = g_string_new(NULL)};
 
     for (enum register_file file = 0; file < REGISTER_FILES; file++) {
         const int *numbers = isa_registers(form, file);
@@ -152,41 +153,41 @@ static Draft draft_new(LoopWriter *writer, const Form *form, enum value_set valu
             count++;
         while (count-- > 0)
             if (!is_fixed_register(form, file, numbers[count]))
-                draft.unused[file][draft.unused_count[file]++] = numbers[count];
+                builder.unused[file][builder.unused_count[file]++] = numbers[count];
     }
     /* Sources come first: some encodings have room only for the low registers there. */
     for (int written = FALSE; written <= TRUE; written++)
         for (int i = 0; i < form->operand_count; i++)
             if (form->operands[i].written == written)
-                assign_register(&draft, i);
-    return draft;
+                assign_register(&builder, i);
+    return builder;
 }
 
-static void add_instance(Draft *draft, int slot)
+static void add_instance(LoopBuilder *builder, int slot)
 {
-    isa_write_instruction(draft->period, draft->form, draft->numbers, slot);
-    draft->instances++;
+    isa_write_instruction(builder->period, builder->form, builder->numbers, slot);
+    builder->instances++;
 }
 
-static void add_breaker(Draft *draft, int operand)
+static void add_breaker(LoopBuilder *builder, int operand)
 {
-    gsize start = draft->period->len;
-    write_start(draft, draft->period, operand);
-    g_string_append(draft->bare, draft->period->str + start);
+    gsize start = builder->period->len;
+    write_start(builder, builder->period, operand);
+    g_string_append(builder->bare, builder->period->str + start);
 }
 
-static struct loop_figure finish(Draft *draft, GString *out, guint wanted_instances)
+static struct loop_figure finish(LoopBuilder *builder, GString *out, guint wanted_instances)
 {
-    guint repeats = MAX(1, wanted_instances / draft->instances);
-    guint instances = repeats * draft->instances;
-    guint id = draft->writer->loop_count++;
+    guint repeats = MAX(1, wanted_instances / builder->instances);
+    guint instances = repeats * builder->instances;
+    guint id = builder->writer->loop_count++;
     struct loop_figure figure = {0};
 
-    figure.loop = write_loop(out, g_strdup_printf("latput_insn_%u", id), draft->form,
-                             draft->setup->str, draft->period->str, repeats, instances);
-    if (draft->writer->with_bare_loops) {
-        figure.bare = write_loop(out, g_strdup_printf("latput_bare_%u", id), draft->form,
-                                 draft->setup->str, draft->bare->str, repeats, 0);
+    figure.loop = write_loop(out, g_strdup_printf("latput_insn_%u", id), builder->form,
+                             builder->setup->str, builder->period->str, repeats, instances);
+    if (builder->writer->with_bare_loops) {
+        figure.bare = write_loop(out, g_strdup_printf("latput_bare_%u", id), builder->form,
+                                 builder->setup->str, builder->bare->str, repeats, 0);
         figure.bare.instances = instances;
     }
     return figure;
@@ -203,7 +204,7 @@ static gboolean needs_breaker(const Operand *operand)
     return is_updated(operand) && (operand->fixed || operand->use == USE_UNCHAINED);
 }
 
-static gboolean takes_turns(const Operand *operand)
+static gboolean rotates_registers(const Operand *operand)
 {
     return operand->written && !operand->fixed && !needs_breaker(operand);
 }
@@ -217,42 +218,43 @@ guint loop_breaker_count(const Form *form)
 }
 
 /* How many instances can each have destinations of their own. */
-static int independent_instances(const Draft *draft)
+static int independent_instances(const LoopBuilder *builder)
 {
     int needed[REGISTER_FILES] = {0};
     int count = MEMORY_SLOTS;
 
-    for (int i = 0; i < draft->form->operand_count; i++)
-        needed[draft->form->operands[i].reg.file] += takes_turns(&draft->form->operands[i]);
+    for (int i = 0; i < builder->form->operand_count; i++)
+        needed[builder->form->operands[i].reg.file] +=
+            rotates_registers(&builder->form->operands[i]);
     for (enum register_file file = 0; file < REGISTER_FILES; file++)
         if (needed[file] > 0)
-            count = MIN(count, 1 + draft->unused_count[file] / needed[file]);
+            count = MIN(count, 1 + builder->unused_count[file] / needed[file]);
     return count;
 }
 
 struct loop_figure loop_write_throughput(LoopWriter *writer, GString *out, const Form *form,
                                          enum value_set values)
 {
-    g_auto(Draft) draft = draft_new(writer, form, values);
-    int count = independent_instances(&draft);
+    g_auto(LoopBuilder) builder = builder_new(writer, form, values);
+    int count = independent_instances(&builder);
 
     for (int slot = 0; slot < count; slot++) {
         for (int i = 0; i < form->operand_count; i++)
             if (needs_breaker(&form->operands[i]))
-                add_breaker(&draft, i);
-            else if (slot > 0 && takes_turns(&form->operands[i]))
-                assign_register(&draft, i);
-        add_instance(&draft, slot - count / 2);
+                add_breaker(&builder, i);
+            else if (slot > 0 && rotates_registers(&form->operands[i]))
+                assign_register(&builder, i);
+        add_instance(&builder, slot - count / 2);
     }
-    return finish(&draft, out, THROUGHPUT_INSTRUCTIONS / (1 + loop_breaker_count(form)));
+    return finish(&builder, out, THROUGHPUT_INSTRUCTIONS / (1 + loop_breaker_count(form)));
 }
 
 /* Cuts every dependency from one instance to the next but those through KEPT and ALSO_KEPT. */
-static void add_breakers(Draft *draft, int kept, int also_kept)
+static void add_breakers(LoopBuilder *builder, int kept, int also_kept)
 {
-    for (int i = 0; i < draft->form->operand_count; i++)
-        if (i != kept && i != also_kept && is_updated(&draft->form->operands[i]))
-            add_breaker(draft, i);
+    for (int i = 0; i < builder->form->operand_count; i++)
+        if (i != kept && i != also_kept && is_updated(&builder->form->operands[i]))
+            add_breaker(builder, i);
 }
 
 /* An address, a shift count or an integer divider's operand must not take on the result's value. */
@@ -274,22 +276,22 @@ static gboolean can_form_ring(const Form *form, Path path)
 
 /* Each instance reads what the last one wrote. No two operands share a register, which could make
  * a zero idiom of the instruction. */
-static void add_ring(Draft *draft, Path path)
+static void add_ring(LoopBuilder *builder, Path path)
 {
     int ring[RING_LENGTH];
 
     for (int i = 0; i < RING_LENGTH; i++) {
         if (i > 0)
-            assign_register(draft, path.source);
-        ring[i] = draft->numbers[path.source];
+            assign_register(builder, path.source);
+        ring[i] = builder->numbers[path.source];
     }
     for (int i = 0; i < RING_LENGTH; i++) {
-        draft->numbers[path.source] = ring[i];
-        draft->numbers[path.destination] = ring[(i + 1) % RING_LENGTH];
+        builder->numbers[path.source] = ring[i];
+        builder->numbers[path.destination] = ring[(i + 1) % RING_LENGTH];
         /* Quotients of quotients would run away, so a divider's destination starts afresh. */
-        add_breakers(draft, path.source,
-                     form_has_range(draft->form) ? path.source : path.destination);
-        add_instance(draft, 0);
+        add_breakers(builder, path.source,
+                     form_has_range(builder->form) ? path.source : path.destination);
+        add_instance(builder, 0);
     }
 }
 
@@ -320,10 +322,10 @@ static void add_transfer(Link *link, const Form *form, Register from, Register t
     }
 }
 
-static Link link_new(const Draft *draft, Path path)
+static Link link_new(const LoopBuilder *builder, Path path)
 {
-    const Form *form = draft->form;
-    Register from = register_of(draft, path.destination), to = register_of(draft, path.source);
+    const Form *form = builder->form;
+    Register from = register_of(builder, path.destination), to = register_of(builder, path.source);
     gboolean keep = must_keep_value(form, &form->operands[path.source]);
     gboolean has_flags = from.file == FILE_FLAGS || to.file == FILE_FLAGS;
     Link link = {.code = g_string_new(NULL), .unit = FILE_GENERAL};
@@ -343,37 +345,37 @@ static Link link_new(const Draft *draft, Path path)
 }
 
 /* A chain of transfers within LINK's unit, which every form with the same transfer shares. */
-static struct loop_use helper_for(const Draft *draft, const Link *link)
+static struct loop_use helper_for(const LoopBuilder *builder, const Link *link)
 {
-    const int *numbers = isa_registers(draft->form, link->unit);
+    const int *numbers = isa_registers(builder->form, link->unit);
     Register first = {link->unit, numbers[0]}, second = {link->unit, numbers[1]};
     g_autoptr(GString) period = g_string_new(NULL);
 
-    isa_write_transfer(period, draft->form, first, second);
-    isa_write_transfer(period, draft->form, second, first);
+    isa_write_transfer(period, builder->form, first, second);
+    isa_write_transfer(period, builder->form, second, first);
     char *symbol = g_strdup_printf("latput_link_%x", g_str_hash(period->str));
-    if (is_first_use(draft->writer, symbol))
-        write_loop(draft->writer->shared, symbol, NULL, "", period->str, HELPER_STEPS / 2, 0);
+    if (is_first_use(builder->writer, symbol))
+        write_loop(builder->writer->shared, symbol, NULL, "", period->str, HELPER_STEPS / 2, 0);
     return (struct loop_use){symbol, HELPER_STEPS / link->timed_steps};
 }
 
 /* Returns the helper that times the link, if any. */
-static struct loop_use add_linked_instance(Draft *draft, Path path)
+static struct loop_use add_linked_instance(LoopBuilder *builder, Path path)
 {
-    Link link = link_new(draft, path);
+    Link link = link_new(builder, path);
     /* A pass must not end between a write of the flags and their use. */
-    gboolean link_first = draft->form->operands[path.source].reg.file == FILE_FLAGS;
+    gboolean link_first = builder->form->operands[path.source].reg.file == FILE_FLAGS;
     struct loop_use helper = {0};
 
-    write_value(draft, draft->setup, isa_spare, 0);
+    write_value(builder, builder->setup, isa_spare, 0);
     if (link_first)
-        g_string_append(draft->period, link.code->str);
-    add_breakers(draft, path.source, path.source);
-    add_instance(draft, 0);
+        g_string_append(builder->period, link.code->str);
+    add_breakers(builder, path.source, path.source);
+    add_instance(builder, 0);
     if (!link_first)
-        g_string_append(draft->period, link.code->str);
+        g_string_append(builder->period, link.code->str);
     if (link.timed_steps > 0)
-        helper = helper_for(draft, &link);
+        helper = helper_for(builder, &link);
     g_string_free(link.code, TRUE);
     return helper;
 }
@@ -381,18 +383,18 @@ static struct loop_use add_linked_instance(Draft *draft, Path path)
 struct loop_figure loop_write_chain(LoopWriter *writer, GString *out, const Form *form, Path path,
                                     enum value_set values)
 {
-    g_auto(Draft) draft = draft_new(writer, form, values);
+    g_auto(LoopBuilder) builder = builder_new(writer, form, values);
     struct loop_use helper = {0};
 
     if (path.source == path.destination) {
-        add_breakers(&draft, path.source, path.source);
-        add_instance(&draft, 0);
+        add_breakers(&builder, path.source, path.source);
+        add_instance(&builder, 0);
     } else if (can_form_ring(form, path)) {
-        add_ring(&draft, path);
+        add_ring(&builder, path);
     } else {
-        helper = add_linked_instance(&draft, path);
+        helper = add_linked_instance(&builder, path);
     }
-    struct loop_figure figure = finish(&draft, out, CHAIN_INSTANCES);
+    struct loop_figure figure = finish(&builder, out, CHAIN_INSTANCES);
     figure.helper = helper;
     figure.round_trip = path_is_round_trip(form, path);
     return figure;

@@ -12,20 +12,20 @@ typedef struct {
     char *name, *text, *source;
     enum reference_loop loop;
     Published published;
-} Check;
+} Expectation;
 
 struct validation {
     json_t *report;
-    GArray *checks;
+    GArray *expectations;
     guint skipped_count;
 };
 
-static void check_clear(gpointer data)
+static void expectation_clear(gpointer data)
 {
-    Check *check = data;
-    g_free(check->name);
-    g_free(check->text);
-    g_free(check->source);
+    Expectation *expectation = data;
+    g_free(expectation->name);
+    g_free(expectation->text);
+    g_free(expectation->source);
 }
 
 Validation *validation_new(const char *origin)
@@ -34,15 +34,15 @@ Validation *validation_new(const char *origin)
     Validation *validation = g_new0(Validation, 1);
 
     validation->report = json_pack("{ss s[] s[]}", "reference", shown, "figures", "skipped");
-    validation->checks = g_array_new(FALSE, FALSE, sizeof(Check));
-    g_array_set_clear_func(validation->checks, check_clear);
+    validation->expectations = g_array_new(FALSE, FALSE, sizeof(Expectation));
+    g_array_set_clear_func(validation->expectations, expectation_clear);
     return validation;
 }
 
 void validation_free(Validation *validation)
 {
     json_decref(validation->report);
-    g_array_unref(validation->checks);
+    g_array_unref(validation->expectations);
     g_free(validation);
 }
 
@@ -59,15 +59,15 @@ static void skip(Validation *validation, const char *source, const char *reason)
 }
 
 /* Returns FALSE if TEXT is no figure. */
-static gboolean add_check(Validation *validation, const char *name, enum reference_loop loop,
-                          const char *text, const char *source)
+static gboolean add_expectation(Validation *validation, const char *name, enum reference_loop loop,
+                                const char *text, const char *source)
 {
     Published published;
 
     if (!published_parse(text, &published))
         return FALSE;
-    Check check = {g_strdup(name), g_strdup(text), g_strdup(source), loop, published};
-    g_array_append_val(validation->checks, check);
+    Expectation expectation = {g_strdup(name), g_strdup(text), g_strdup(source), loop, published};
+    g_array_append_val(validation->expectations, expectation);
     return TRUE;
 }
 
@@ -85,17 +85,17 @@ static void add_figure(Validation *validation, const char *source, const char *t
                        enum reference_loop loop, const GPtrArray *forms, GHashTable *needed)
 {
     const char *reason = NULL;
-    guint checks_before = validation->checks->len;
+    guint checks_before = validation->expectations->len;
 
     for (guint i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
         const char *problem = why_incomparable(form, loop);
-        if (!problem && add_check(validation, form->name, loop, text, source))
+        if (!problem && add_expectation(validation, form->name, loop, text, source))
             g_hash_table_add(needed, (gpointer)form);
         else if (!problem || !reason)
             reason = problem ? problem : "its figure is not a number of cycles";
     }
-    if (validation->checks->len == checks_before)
+    if (validation->expectations->len == checks_before)
         skip(validation, source, reason);
 }
 
@@ -157,8 +157,8 @@ gboolean validation_add_known_costs(Validation *validation, Session *session, GE
         if (!job)
             return FALSE;
         g_ptr_array_add(jobs, job);
-        add_check(validation, name, REFERENCE_LATENCY, cycles,
-                  "known cost: each rotation waits one cycle for the last");
+        add_expectation(validation, name, REFERENCE_LATENCY, cycles,
+                        "known cost: each rotation waits one cycle for the last");
     }
     return loops_add(session, "", jobs, error);
 }
@@ -189,14 +189,14 @@ static const char *why_unmeasured(const json_t *result, enum reference_loop loop
     return "it was not measured";
 }
 
-static json_t *judge(const Check *check, const json_t *result)
+static json_t *judge(const Expectation *expectation, const json_t *result)
 {
-    const char *loop = loop_keys[check->loop];
+    const char *loop = loop_keys[expectation->loop];
     double cycles = json_number_value(json_object_get(json_object_get(result, loop), "cycles"));
 
-    return json_pack("{ss ss sf ss ss sb}", "name", check->name, "loop", loop, "measured", cycles,
-                     "published", check->text, "source", check->source, "agree",
-                     published_agrees(&check->published, cycles));
+    return json_pack("{ss ss sf ss ss sb}", "name", expectation->name, "loop", loop, "measured",
+                     cycles, "published", expectation->text, "source", expectation->source, "agree",
+                     published_agrees(&expectation->published, cycles));
 }
 
 static GHashTable *results_by_name(const json_t *document)
@@ -217,15 +217,15 @@ struct validation_summary validation_finish(Validation *validation, json_t *docu
     json_t *figures = json_object_get(validation->report, "figures");
     struct validation_summary summary = {0};
 
-    for (guint i = 0; i < validation->checks->len; i++) {
-        const Check *check = &g_array_index(validation->checks, Check, i);
-        const json_t *result = g_hash_table_lookup(results, check->name);
-        const char *reason = why_unmeasured(result, check->loop);
+    for (guint i = 0; i < validation->expectations->len; i++) {
+        const Expectation *expectation = &g_array_index(validation->expectations, Expectation, i);
+        const json_t *result = g_hash_table_lookup(results, expectation->name);
+        const char *reason = why_unmeasured(result, expectation->loop);
         if (reason) {
-            skip(validation, check->source, reason);
+            skip(validation, expectation->source, reason);
             continue;
         }
-        json_t *figure = judge(check, result);
+        json_t *figure = judge(expectation, result);
         if (json_is_true(json_object_get(figure, "agree")))
             json_array_insert_new(figures, summary.disagree + summary.agree++, figure);
         else

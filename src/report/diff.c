@@ -92,7 +92,7 @@ static bool has_loops(const struct result *result)
 }
 
 /* Why RESULT has nothing to compare, or NULL. */
-static const char *excuse_of(Pool *pool, const struct result *result)
+static const char *why_no_figures(Pool *pool, const struct result *result)
 {
     if (result->error)
         return pool_printf(pool, "failed: %s", result->error);
@@ -102,9 +102,9 @@ static const char *excuse_of(Pool *pool, const struct result *result)
 static void compare_results(Diff *diff, const struct result *before, const struct result *after)
 {
     if (after->error || (after->skipped && !before->skipped)) {
-        add_absence(diff->lost, after, NULL, excuse_of(diff->pool, after));
+        add_absence(diff->lost, after, NULL, why_no_figures(diff->pool, after));
     } else if (before->error || (before->skipped && !after->skipped)) {
-        add_absence(diff->gained, after, NULL, excuse_of(diff->pool, before));
+        add_absence(diff->gained, after, NULL, why_no_figures(diff->pool, before));
     } else if (involves_glibc(diff) && !(has_loops(before) && has_loops(after))) {
         add_change(diff, before, after, "mean", mean_of(diff, before), mean_of(diff, after),
                    THROUGHPUT);
@@ -150,7 +150,7 @@ static void match_results(Diff *diff)
         const struct result *after = g_hash_table_lookup(unmatched, keys[i]);
         if (after)
             add_absence(after->error ? diff->lost : diff->gained, after, NULL,
-                        excuse_of(diff->pool, after));
+                        why_no_figures(diff->pool, after));
     }
 }
 

@@ -81,7 +81,7 @@ static void add_checks(Page *page, const Run *run, const char *source)
     }
 }
 
-static const struct ratio *standing(const struct sweep_entry *entry, enum loop loop)
+static const struct ratio *ratio_to_baseline(const struct sweep_entry *entry, enum loop loop)
 {
     static const struct ratio of_baseline = {1, 1, 1, NULL};
     const struct result *result = entry->result;
@@ -103,10 +103,10 @@ static bool beats(const struct ratio *one, const struct ratio *other)
 static const char *leader_of(const struct sweep_entry *entries, size_t count, enum loop loop)
 {
     for (size_t i = 0; i < count; i++) {
-        const struct ratio *own = standing(&entries[i], loop);
+        const struct ratio *own = ratio_to_baseline(&entries[i], loop);
         size_t rivals = 0, beaten = 0;
         for (size_t j = 0; own && j < count; j++) {
-            const struct ratio *other = j == i ? NULL : standing(&entries[j], loop);
+            const struct ratio *other = j == i ? NULL : ratio_to_baseline(&entries[j], loop);
             rivals += other != NULL;
             beaten += other && beats(own, other);
         }
@@ -116,47 +116,46 @@ static const char *leader_of(const struct sweep_entry *entries, size_t count, en
     return NULL;
 }
 
-struct stretch {
+struct lead_range {
     const char *leader;
     const struct value *from, *to;
 };
 
-static GArray *find_stretches(const struct sweep *sweep, enum loop loop)
+static GArray *find_lead_ranges(const struct sweep *sweep, enum loop loop)
 {
-    GArray *stretches = g_array_new(FALSE, FALSE, sizeof(struct stretch));
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(struct lead_range));
     const struct sweep_entry *entries = &g_array_index(sweep->entries, struct sweep_entry, 0);
-    struct stretch *last = NULL;
+    struct lead_range *last = NULL;
 
     for (guint first = 0, end = 0; first < sweep->entries->len; first = end) {
         while (end < sweep->entries->len && entries[end].order == entries[first].order)
             end++;
         const char *leader = leader_of(&entries[first], end - first, loop);
         if (!last || g_strcmp0(last->leader, leader) != 0) {
-            g_array_append_val(stretches, ((struct stretch){leader, entries[first].value, NULL}));
-            last = &g_array_index(stretches, struct stretch, stretches->len - 1);
+            g_array_append_val(ranges, ((struct lead_range){leader, entries[first].value, NULL}));
+            last = &g_array_index(ranges, struct lead_range, ranges->len - 1);
         }
         last->to = entries[first].value;
     }
-    return stretches;
+    return ranges;
 }
 
 static const char *describe_lead(Pool *pool, const struct sweep *sweep, enum loop loop)
 {
-    g_autoptr(GArray) stretches = find_stretches(sweep, loop);
+    g_autoptr(GArray) ranges = find_lead_ranges(sweep, loop);
     g_autoptr(GString) text = g_string_new(NULL);
-    const char *holder = NULL;
+    const char *last_leader = NULL;
 
-    for (guint i = 0; i < stretches->len; i++) {
-        const struct stretch *stretch = &g_array_index(stretches, struct stretch, i);
-        const char *deed =
-            holder && g_strcmp0(holder, stretch->leader) ? "takes the lead" : "leads";
+    for (guint i = 0; i < ranges->len; i++) {
+        const struct lead_range *range = &g_array_index(ranges, struct lead_range, i);
+        const char *verb =
+            last_leader && g_strcmp0(last_leader, range->leader) ? "takes the lead" : "leads";
         g_string_append_printf(text, "%s%s %s for %s=%s", i ? "; " : "",
-                               stretch->leader ? stretch->leader : "no clear",
-                               stretch->leader ? deed : "lead", stretch->from->name,
-                               stretch->from->text);
-        if (stretch->to != stretch->from)
-            g_string_append_printf(text, " to %s", stretch->to->text);
-        holder = stretch->leader ? stretch->leader : holder;
+                               range->leader ? range->leader : "no clear",
+                               range->leader ? verb : "lead", range->from->name, range->from->text);
+        if (range->to != range->from)
+            g_string_append_printf(text, " to %s", range->to->text);
+        last_leader = range->leader ? range->leader : last_leader;
     }
     return pool_printf(pool, "%s", text->str);
 }

@@ -89,7 +89,7 @@ Run *load_run(const char *file, const char *text, GError **error)
     return NULL;
 }
 
-struct job {
+struct file_load {
     const char *path;
     bool keeps_text;
     char *text;
@@ -112,12 +112,13 @@ static void leave_node(G_GNUC_UNUSED void *node)
 
 static void load_file(gpointer data, G_GNUC_UNUSED gpointer shared)
 {
-    struct job *job = data;
-    g_autofree char *text = text_read_file(job->path, &job->error);
+    struct file_load *load = data;
+    g_autofree char *text = text_read_file(load->path, &load->error);
     tree_pool = pool_new();
-    json_t *document = text ? load_json(job->path, text, &job->error) : NULL;
-    if (document && load_document(job->runs, job->path, document, &job->error) && job->keeps_text)
-        job->text = g_steal_pointer(&text);
+    json_t *document = text ? load_json(load->path, text, &load->error) : NULL;
+    if (document && load_document(load->runs, load->path, document, &load->error) &&
+        load->keeps_text)
+        load->text = g_steal_pointer(&text);
     g_clear_pointer(&tree_pool, pool_free);
 }
 
@@ -126,27 +127,27 @@ gboolean load_files(GPtrArray *runs, char **paths, GPtrArray *texts, GError **er
     /* Parsing is most of a report's time, but each thread holds a whole JSON tree. */
     enum { MOST_THREADS = 3 };
     guint count = g_strv_length(paths);
-    g_autofree struct job *jobs = g_new(struct job, count);
+    g_autofree struct file_load *loads = g_new(struct file_load, count);
     GThreadPool *threads =
         g_thread_pool_new(load_file, NULL, MIN(g_get_num_processors(), MOST_THREADS), FALSE, NULL);
     gboolean loaded = TRUE;
 
     json_set_alloc_funcs(allocate_node, leave_node);
     for (guint i = 0; i < count; i++) {
-        jobs[i] = (struct job){.path = paths[i], .keeps_text = texts, .runs = runs_new()};
-        g_thread_pool_push(threads, &jobs[i], NULL);
+        loads[i] = (struct file_load){.path = paths[i], .keeps_text = texts, .runs = runs_new()};
+        g_thread_pool_push(threads, &loads[i], NULL);
     }
     g_thread_pool_free(threads, FALSE, TRUE);
     json_set_alloc_funcs(malloc, free);
     for (guint i = 0; i < count; i++) {
-        g_ptr_array_extend_and_steal(runs, jobs[i].runs);
-        if (jobs[i].text)
-            g_ptr_array_add(texts, jobs[i].text);
-        if (jobs[i].error && loaded) {
-            g_propagate_error(error, g_steal_pointer(&jobs[i].error));
+        g_ptr_array_extend_and_steal(runs, loads[i].runs);
+        if (loads[i].text)
+            g_ptr_array_add(texts, loads[i].text);
+        if (loads[i].error && loaded) {
+            g_propagate_error(error, g_steal_pointer(&loads[i].error));
             loaded = FALSE;
         }
-        g_clear_error(&jobs[i].error);
+        g_clear_error(&loads[i].error);
     }
     return loaded;
 }

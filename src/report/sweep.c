@@ -3,15 +3,15 @@
 #include <math.h>
 
 /* Sweeps by title, in order of appearance. */
-struct shelf {
+struct sweep_set {
     GHashTable *by_title;
     GPtrArray *sweeps;
 };
 
 struct sweep_finder {
     Pool *pool;
-    struct shelf families; /* not yet split by their other parameters */
-    struct shelf found;
+    struct sweep_set families; /* not yet split by their other parameters */
+    struct sweep_set found;
 };
 
 static void sweep_free(gpointer sweep)
@@ -20,27 +20,27 @@ static void sweep_free(gpointer sweep)
     g_free(sweep);
 }
 
-static struct shelf shelf_new(void)
+static struct sweep_set sweep_set_new(void)
 {
-    return (struct shelf){g_hash_table_new(g_str_hash, g_str_equal),
-                          g_ptr_array_new_with_free_func(sweep_free)};
+    return (struct sweep_set){g_hash_table_new(g_str_hash, g_str_equal),
+                              g_ptr_array_new_with_free_func(sweep_free)};
 }
 
-static void shelf_clear(struct shelf *shelf)
+static void sweep_set_clear(struct sweep_set *set)
 {
-    g_hash_table_unref(shelf->by_title);
-    g_ptr_array_unref(shelf->sweeps);
+    g_hash_table_unref(set->by_title);
+    g_ptr_array_unref(set->sweeps);
 }
 
-static void shelve(struct shelf *shelf, const char *key, const char *title,
-                   struct sweep_entry entry)
+static void sweep_set_add(struct sweep_set *set, const char *key, const char *title,
+                          struct sweep_entry entry)
 {
-    struct sweep *sweep = g_hash_table_lookup(shelf->by_title, key);
+    struct sweep *sweep = g_hash_table_lookup(set->by_title, key);
     if (!sweep) {
         sweep = g_new(struct sweep, 1);
         *sweep = (struct sweep){title, g_array_new(FALSE, FALSE, sizeof entry)};
-        g_hash_table_insert(shelf->by_title, (gpointer)key, sweep);
-        g_ptr_array_add(shelf->sweeps, sweep);
+        g_hash_table_insert(set->by_title, (gpointer)key, sweep);
+        g_ptr_array_add(set->sweeps, sweep);
     }
     g_array_append_val(sweep->entries, entry);
 }
@@ -48,14 +48,14 @@ static void shelve(struct shelf *shelf, const char *key, const char *title,
 SweepFinder *sweep_finder_new(Pool *pool)
 {
     SweepFinder *finder = g_new(SweepFinder, 1);
-    *finder = (SweepFinder){pool, shelf_new(), shelf_new()};
+    *finder = (SweepFinder){pool, sweep_set_new(), sweep_set_new()};
     return finder;
 }
 
 void sweep_finder_free(SweepFinder *finder)
 {
-    shelf_clear(&finder->families);
-    shelf_clear(&finder->found);
+    sweep_set_clear(&finder->families);
+    sweep_set_clear(&finder->found);
     g_free(finder);
 }
 
@@ -69,7 +69,8 @@ void sweep_add(SweepFinder *finder, const char *subject, const char *curve,
     const char *key = title;
     for (size_t i = 0; i < result->parameter_count; i++)
         key = pool_join(finder->pool, key, "\n", result->parameters[i].name);
-    shelve(&finder->families, key, title, (struct sweep_entry){.result = result, .curve = curve});
+    sweep_set_add(&finder->families, key, title,
+                  (struct sweep_entry){.result = result, .curve = curve});
 }
 
 /* Each value of a parameter, with its rank in order of appearance. */
@@ -120,8 +121,8 @@ static void split_family(SweepFinder *finder, const struct sweep *family)
         entry.value = &parameters[swept];
         entry.order = numeric ? entry.value->number
                               : GPOINTER_TO_UINT(g_hash_table_lookup(ranks, entry.value->text));
-        shelve(&finder->found, pool_join(finder->pool, title, "\n", entry.value->name), title,
-               entry);
+        sweep_set_add(&finder->found, pool_join(finder->pool, title, "\n", entry.value->name),
+                      title, entry);
     }
 }
 

@@ -14,7 +14,7 @@ struct terminal {
 };
 
 /* A column's place. Its cells line up at LEFT: numbers with their decimal points. */
-struct extent {
+struct column_placement {
     int start, left, right;
     GPtrArray *title_lines;
 };
@@ -97,7 +97,7 @@ static void put_wrapped(struct terminal *terminal, int at, const char *text, con
 }
 
 /* How far TEXT reaches to the left of where its column lines up. */
-static int overhang(const struct column *column, const char *text)
+static int width_left_of_point(const struct column *column, const char *text)
 {
     if (column->type != COLUMN_NUMBER)
         return 0;
@@ -105,7 +105,8 @@ static int overhang(const struct column *column, const char *text)
     return g_ascii_isalpha(*text) ? 1 : width_of(text, length);
 }
 
-static void measure_column(const struct table *table, size_t index, struct extent *extent)
+static void measure_column(const struct table *table, size_t index,
+                           struct column_placement *placement)
 {
     const struct column *column = table_column(table, index);
     for (size_t row = 0; row < table_row_count(table) && column->type != COLUMN_NOTE; row++) {
@@ -114,27 +115,28 @@ static void measure_column(const struct table *table, size_t index, struct exten
         /* One very long name takes a line of its own instead of widening every row. */
         if (!text || (column->type == COLUMN_TEXT && width > WIDEST_TEXT_COLUMN))
             continue;
-        extent->left = MAX(extent->left, overhang(column, text));
-        extent->right = MAX(extent->right, width - overhang(column, text));
+        placement->left = MAX(placement->left, width_left_of_point(column, text));
+        placement->right = MAX(placement->right, width - width_left_of_point(column, text));
     }
-    extent->title_lines = wrap_title(column->title, MAX(extent->left + extent->right, TITLE_WIDTH));
-    for (guint i = 0; i < extent->title_lines->len; i++)
-        extent->right =
-            MAX(extent->right, text_width(extent->title_lines->pdata[i]) - extent->left);
+    placement->title_lines =
+        wrap_title(column->title, MAX(placement->left + placement->right, TITLE_WIDTH));
+    for (guint i = 0; i < placement->title_lines->len; i++)
+        placement->right =
+            MAX(placement->right, text_width(placement->title_lines->pdata[i]) - placement->left);
 }
 
 static void put_header(struct terminal *terminal, const struct table *table,
-                       const struct extent *extents)
+                       const struct column_placement *placements)
 {
     guint height = 0;
     for (guint i = 0; i < table->columns->len; i++)
-        height = MAX(height, extents[i].title_lines->len);
+        height = MAX(height, placements[i].title_lines->len);
     for (guint remaining = height; remaining > 0; remaining--) {
         for (guint i = 0; i < table->columns->len; i++) {
-            const GPtrArray *lines = extents[i].title_lines;
+            const GPtrArray *lines = placements[i].title_lines;
             const struct column *column = table_column(table, i);
             if (lines->len >= remaining && !(column->type == COLUMN_NOTE && column->omit_if_empty))
-                put(terminal, extents[i].start, lines->pdata[lines->len - remaining], bold);
+                put(terminal, placements[i].start, lines->pdata[lines->len - remaining], bold);
         }
         end_line(terminal);
     }
@@ -151,19 +153,20 @@ static void put_note(struct terminal *terminal, int at, const struct cell *cell)
 }
 
 static void put_row(struct terminal *terminal, const struct table *table, const struct cell *cells,
-                    const struct extent *extents)
+                    const struct column_placement *placements)
 {
     for (guint i = 0; i < table->columns->len; i++) {
         const struct column *column = table_column(table, i);
         if (!cells[i].text || !*cells[i].text)
             continue;
         if (column->type == COLUMN_NOTE) {
-            put_note(terminal, extents[i].start, &cells[i]);
+            put_note(terminal, placements[i].start, &cells[i]);
             continue;
         }
-        if (i > 0 && terminal->written > extents[i].start - GAP)
+        if (i > 0 && terminal->written > placements[i].start - GAP)
             end_line(terminal);
-        put(terminal, extents[i].start + extents[i].left - overhang(column, cells[i].text),
+        put(terminal,
+            placements[i].start + placements[i].left - width_left_of_point(column, cells[i].text),
             cells[i].text, tone_codes[cells[i].tone]);
     }
     end_line(terminal);
@@ -171,18 +174,19 @@ static void put_row(struct terminal *terminal, const struct table *table, const 
 
 static void put_table(struct terminal *terminal, const struct table *table)
 {
-    g_autofree struct extent *extents = g_new0(struct extent, table->columns->len);
+    g_autofree struct column_placement *placements =
+        g_new0(struct column_placement, table->columns->len);
     int start = 0;
     for (guint i = 0; i < table->columns->len; i++) {
-        measure_column(table, i, &extents[i]);
-        extents[i].start = start;
-        start += extents[i].left + extents[i].right + GAP;
+        measure_column(table, i, &placements[i]);
+        placements[i].start = start;
+        start += placements[i].left + placements[i].right + GAP;
     }
-    put_header(terminal, table, extents);
+    put_header(terminal, table, placements);
     for (size_t row = 0; row < table_row_count(table); row++)
-        put_row(terminal, table, table_row(table, row), extents);
+        put_row(terminal, table, table_row(table, row), placements);
     for (guint i = 0; i < table->columns->len; i++)
-        g_ptr_array_unref(extents[i].title_lines);
+        g_ptr_array_unref(placements[i].title_lines);
 }
 
 void write_text(GString *out, const Page *page, bool colour)

@@ -73,7 +73,7 @@ GPtrArray *isa_catalogue(void)
 }
 
 /* 0 unless the mnemonics are the same. */
-static int likeness(const Form *typed, const Form *known)
+static int similarity(const Form *typed, const Form *known)
 {
     const Encoding *one = typed->encoding, *other = known->encoding;
     size_t length = strcspn(typed->name, " ");
@@ -90,9 +90,9 @@ static const Form *most_alike(const GPtrArray *catalogue, const Form *typed)
     int best_likeness = 0;
 
     for (guint i = 0; i < catalogue->len; i++)
-        if (likeness(typed, catalogue->pdata[i]) > best_likeness) {
+        if (similarity(typed, catalogue->pdata[i]) > best_likeness) {
             best = catalogue->pdata[i];
-            best_likeness = likeness(typed, best);
+            best_likeness = similarity(typed, best);
         }
     return best;
 }

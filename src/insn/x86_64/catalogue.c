@@ -38,8 +38,8 @@ static gboolean is_listed(const Decoded *decoded, const Form *form, gboolean mas
 
 /* Returns whether START, followed by small immediates, is an instruction. The first encoding of a
  * name is kept, as an assembler would choose it. */
-static gboolean offer(Catalogue *catalogue, const guint8 *start, size_t length,
-                      gboolean mask_is_optional)
+static gboolean try_encoding(Catalogue *catalogue, const guint8 *start, size_t length,
+                             gboolean mask_is_optional)
 {
     guint8 code[ZYDIS_MAX_INSTRUCTION_LENGTH];
     Decoded decoded;
@@ -61,8 +61,7 @@ static gboolean offer(Catalogue *catalogue, const guint8 *start, size_t length,
 
 /* Offers every opcode after PREFIX, with each value of the ModRM byte's middle field. The other
  * operand is register 2, or memory at [rbx], which gathers read as [rbx+xmm4]. */
-static void offer_opcodes(Catalogue *catalogue, const guint8 *prefix, size_t length,
-                          gboolean is_evex)
+static void try_opcodes(Catalogue *catalogue, const guint8 *prefix, size_t length, gboolean is_evex)
 {
     enum { REGISTER_2 = 0xc2, HAS_SIB = 0x04, SIB_RBX = 0x23, EVEX_MASK_BYTE = 3 };
     guint8 code[ZYDIS_MAX_INSTRUCTION_LENGTH];
@@ -74,15 +73,15 @@ static void offer_opcodes(Catalogue *catalogue, const guint8 *prefix, size_t len
             code[length] = opcode;
             code[length + 1] = (in_memory ? HAS_SIB : REGISTER_2) | (variant + 1) % 8 << 3;
             code[length + 2] = SIB_RBX;
-            gboolean unmasked = offer(catalogue, code, length + 2 + in_memory, FALSE);
+            gboolean unmasked = try_encoding(catalogue, code, length + 2 + in_memory, FALSE);
             if (is_evex) {
                 code[EVEX_MASK_BYTE] |= 1;
-                offer(catalogue, code, length + 2 + in_memory, unmasked);
+                try_encoding(catalogue, code, length + 2 + in_memory, unmasked);
             }
         }
 }
 
-static void offer_legacy(Catalogue *catalogue)
+static void try_legacy(Catalogue *catalogue)
 {
     static const char *const prefixes[] = {"", "\x66", "\xf3", "\xf2", "\x66\xf3", "\x66\xf2"};
     static const char *const maps[] = {"", "\x0f", "\x0f\x38", "\x0f\x3a"};
@@ -92,12 +91,12 @@ static void offer_legacy(Catalogue *catalogue)
             for (int wide = 0; wide <= 1; wide++) {
                 g_autofree char *start =
                     g_strconcat(prefixes[prefix], wide ? "\x48" : "", maps[map], NULL);
-                offer_opcodes(catalogue, (guint8 *)start, strlen(start), FALSE);
+                try_opcodes(catalogue, (guint8 *)start, strlen(start), FALSE);
             }
 }
 
 /* Both prefixes have an opcode map, a W bit, an implied legacy prefix and a vector length. */
-static void offer_vector(Catalogue *catalogue, gboolean is_evex)
+static void try_vector(Catalogue *catalogue, gboolean is_evex)
 {
     for (int map = 1; map <= (is_evex ? 6 : 3); map++)
         for (int length = 0; length < (is_evex ? 3 : 2); length++)
@@ -105,13 +104,13 @@ static void offer_vector(Catalogue *catalogue, gboolean is_evex)
                 int wide_and_prefix = variant / 4 << 7 | variant % 4;
                 guint8 vex[] = {0xc4, 0xe0 | map, 0x78 | wide_and_prefix | length << 2};
                 guint8 evex[] = {0x62, 0xf0 | map, 0x7c | wide_and_prefix, 0x08 | length << 5};
-                offer_opcodes(catalogue, is_evex ? evex : vex, is_evex ? sizeof evex : sizeof vex,
-                              is_evex);
+                try_opcodes(catalogue, is_evex ? evex : vex, is_evex ? sizeof evex : sizeof vex,
+                            is_evex);
             }
 }
 
 /* The cost of lea depends on the parts of its address. */
-static void offer_addresses(Catalogue *catalogue)
+static void try_addresses(Catalogue *catalogue)
 {
     static const char *const addresses[] = {"\x0c\x33", "\x4b",     "\x0c\xf3",
                                             "\x4c\x33", "\x4c\xf3", "\x0d"};
@@ -120,7 +119,7 @@ static void offer_addresses(Catalogue *catalogue)
     for (size_t address = 0; address < G_N_ELEMENTS(addresses); address++)
         for (size_t opcode = 0; opcode < G_N_ELEMENTS(opcodes); opcode++) {
             g_autofree char *code = g_strconcat(opcodes[opcode], addresses[address], NULL);
-            offer(catalogue, (guint8 *)code, strlen(code), FALSE);
+            try_encoding(catalogue, (guint8 *)code, strlen(code), FALSE);
         }
 }
 
@@ -142,10 +141,10 @@ GPtrArray *isa_catalogue(void)
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Catalogue catalogue = {g_ptr_array_new_with_free_func((GDestroyNotify)form_free), names};
 
-    offer_legacy(&catalogue);
-    offer_addresses(&catalogue);
-    offer_vector(&catalogue, FALSE);
-    offer_vector(&catalogue, TRUE);
+    try_legacy(&catalogue);
+    try_addresses(&catalogue);
+    try_vector(&catalogue, FALSE);
+    try_vector(&catalogue, TRUE);
     g_ptr_array_sort(catalogue.forms, compare_forms);
     return catalogue.forms;
 }

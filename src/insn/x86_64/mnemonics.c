@@ -58,7 +58,7 @@ static GPtrArray *combine(const GPtrArray *stems, const char *const *endings, gu
 
 /* Among readings with as many real names, the best has the fewest FAULTS: names that do not exist,
  * and alternatives of unequal length. That makes MOVSS/D movss and movsd, not movss and movd. */
-static void judge(Search *search, const GPtrArray *candidates, int faults)
+static void score_expansion(Search *search, const GPtrArray *candidates, int faults)
 {
     g_autoptr(GPtrArray) names = names_new();
 
@@ -104,7 +104,7 @@ static void read_from(Search *search, const GPtrArray *stems, const char *text, 
 {
     if (!search->parts[part + 1]) {
         g_autoptr(GPtrArray) candidates = combine(stems, &text, 1);
-        judge(search, candidates, faults);
+        score_expansion(search, candidates, faults);
         return;
     }
     for (size_t length = strlen(text); length-- > 0 && search->steps < MOST_STEPS;) {
