@@ -1,11 +1,14 @@
 /* What an architecture supplies for timing. Each arch.h includes this and adds its inline timer. */
 #pragma once
 
-#include "measure/latput.h"
-
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
-/* Instructions in one iteration of each of the three loops below. */
+typedef void latput_loop(size_t iterations, void *data);
+
+/* Instructions in one iteration of each of the next three loops. */
 enum { LATPUT_CHAIN_LENGTH = 120 };
 
 /* Dependent register-to-register additions: the unit, one cycle each. */
@@ -13,7 +16,12 @@ latput_loop latput_arch_unit_chain;
 /* Dependent multiplications, which must come out a whole number of units. */
 latput_loop latput_arch_second_chain;
 /* NOPs at the core's full width, which an SMT sibling halves. */
-latput_loop latput_arch_canary;
+latput_loop latput_arch_width_canary;
+
+/* Slow chains between ever longer runs of NOPs. They overlap as far as the reorder window reaches,
+ * and a sibling takes half of that window however little it issues. Whatever the window's size,
+ * some of the runs fit the whole and not the half. */
+latput_loop latput_arch_window_canary;
 
 /* The hardware counter that perf_event's page calls INDEX + 1, between fences. */
 uint64_t latput_arch_read_counter(uint32_t index);
@@ -45,3 +53,6 @@ struct latput_core latput_arch_look_up_core(const struct latput_core_id *id);
 
 /* Describes the core that the thread runs on. */
 void latput_arch_identify(struct latput_core *core);
+
+/* Differs between the kinds of core in one machine. */
+uint64_t latput_arch_core_kind(void);

@@ -1,7 +1,7 @@
-/* What an architecture supplies for checking that a function keeps the ABI. Workers only. */
+/* What an architecture supplies for checking that a function keeps the ABI. */
 #pragma once
 
-#include "call/convention.h"
+#include "abi.h"
 
 /* Calls the function that latput_arch_guard_arm named, and notes what it failed to keep. */
 void latput_arch_guard(void);

@@ -13,23 +13,23 @@ struct guard {
     void (*target)(void);
     void *return_address;
     struct state caller, before, after;
-} latput_guard __attribute__((visibility("hidden")));
+};
+
+__thread struct guard latput_guard __attribute__((visibility("hidden")));
 
 _Static_assert(offsetof(struct guard, after) == 352, "guard_stub.S knows the layout");
 
 void latput_arch_guard_arm(void (*target)(void), const struct latput_convention *convention)
 {
-    uint64_t random = 1;
-
     (void)convention;
     latput_guard.target = target;
     for (int i = 0; i < KEPT; i++)
-        latput_guard.before.kept[i] = latput_random(&random);
+        latput_guard.before.kept[i] = 0x9e3779b97f4a7c15 * (i + 1);
 }
 
 const char *latput_arch_guard_verdict(const char **warning)
 {
-    static char clobber[32];
+    static __thread char clobber[32];
 
     (void)warning;
     if (latput_guard.after.stack != latput_guard.caller.stack)

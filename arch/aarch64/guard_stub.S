@@ -11,8 +11,10 @@
 #define FPCR 160
 
 	.macro	find_guard
-	adrp	x16, latput_guard
-	add	x16, x16, :lo12:latput_guard
+	adrp	x16, :gottprel:latput_guard
+	ldr	x16, [x16, :gottprel_lo12:latput_guard]
+	mrs	x17, tpidr_el0
+	add	x16, x16, x17
 	.endm
 
 	.macro	each_kept operation, state

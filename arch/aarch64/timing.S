@@ -1,4 +1,4 @@
-/* Reference chains, the canary and counter reads. See backend.h. */
+/* Reference chains, the canaries and counter reads. See backend.h. */
 #include "asm.inc"
 
 /* x0 iterations of COUNT times INSTRUCTION. */
@@ -20,7 +20,26 @@
 	repeated latput_arch_unit_chain, 120, add x1, x1, x2
 /* The 32-bit form: in-order cores end a 64-bit multiplication early for small values. */
 	repeated latput_arch_second_chain, 120, mul w1, w1, w2
-	repeated latput_arch_canary, 118, nop
+	repeated latput_arch_width_canary, 118, nop
+
+	function latput_arch_window_canary
+	mov	x15, x30
+	fmov	d1, 29.0
+1:	.irp	nops, 48,48,72,72,104,104,148,148,208,208,296,296,416,416
+	fsqrt	d0, d1
+	.rept	4
+	fsqrt	d0, d0
+	.endr
+	bl	2f - 4 * \nops
+	.endr
+	subs	x0, x0, 1
+	b.gt	1b
+	ret	x15
+	.rept	416
+	nop
+	.endr
+2:	ret
+	endfunction latput_arch_window_canary
 
 /* Counters 0 to 30 are the event counters, and 31 counts cycles. */
 	function latput_arch_read_counter
@@ -55,3 +74,9 @@
 	dsb	sy
 	ret
 	endfunction latput_arch_flush
+
+/* Linux has emulated this read since 4.11. */
+	function latput_arch_core_kind
+	mrs	x0, midr_el1
+	ret
+	endfunction latput_arch_core_kind

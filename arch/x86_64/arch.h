@@ -11,9 +11,21 @@ typedef __float128 latput_binary128;
 
 enum {
     LATPUT_ARCH_USER_ACCESS_CONFIG1 = 0,
+    LATPUT_ARCH_CALL_REACH = 1 << 30,
     LATPUT_ARCH_INTEGER_ARGUMENTS = 6,
     LATPUT_ARCH_VECTOR_RESULTS = 2,
     LATPUT_ARCH_RESULT_ADDRESS = 0, /* the argument register for a result in memory: rdi */
+};
+
+/* The registers of a timing loop. See emit.h. */
+enum {
+    LATPUT_STACK_POINTER = 4, /* rsp */
+    LATPUT_FRAME_POINTER = 3, /* rbx */
+    LATPUT_ZERO = 12,
+    LATPUT_TOKEN = 11,
+    LATPUT_SCRATCH = 10,
+    LATPUT_VECTOR_TOKEN = 8,
+    LATPUT_VECTOR_SCRATCH = 9,
 };
 
 /* lfence, not cpuid, which traps under a hypervisor. Linux makes it serializing on AMD too. */

@@ -18,7 +18,9 @@ struct guard {
     struct state caller, before, after;
     bool watch_upper;
     unsigned x87_results;
-} latput_guard __attribute__((visibility("hidden")));
+};
+
+__thread struct guard latput_guard __attribute__((visibility("hidden")));
 
 _Static_assert(offsetof(struct guard, watch_upper) == 352, "guard_stub.S knows the layout");
 
@@ -34,16 +36,16 @@ __attribute__((target("avx,xsave"))) static bool upper_lanes_show(void)
 
 void latput_arch_guard_arm(void (*target)(void), const struct latput_convention *convention)
 {
-    static int upper_lanes_known = -1; /* cpuid traps under a hypervisor */
-    uint64_t random = 1;
+    static __thread int upper_lanes_known = -1; /* cpuid traps under a hypervisor */
 
     if (upper_lanes_known < 0)
         upper_lanes_known = __builtin_cpu_supports("avx") && upper_lanes_show();
     latput_guard.target = target;
-    latput_guard.x87_results = convention->x87_results;
+    latput_guard.x87_results =
+        convention->results[0].place.file == LATPUT_OTHER_FILE ? convention->result_count : 0;
     latput_guard.watch_upper = convention->vector_bytes == 16 && upper_lanes_known;
     for (int i = 0; i < KEPT; i++)
-        latput_guard.before.kept[i] = latput_random(&random);
+        latput_guard.before.kept[i] = 0x9e3779b97f4a7c15 * (i + 1);
 }
 
 static unsigned x87_values(const struct state *state)

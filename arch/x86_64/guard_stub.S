@@ -15,6 +15,11 @@
 #define IN_USE 68
 #define X87 72
 
+	.macro	find_guard
+	mov	r11, qword ptr [rip + latput_guard@gottpoff]
+	add	r11, qword ptr fs:0
+	.endm
+
 	.macro	store_state state
 	.set	place, \state
 	.irp	kept, rbx, rbp, r12, r13, r14, r15, rsp
@@ -36,7 +41,7 @@
 
 /* Without our return address, arguments on the stack stay where the function expects them. */
 	function latput_arch_guard
-	lea	r11, [rip + latput_guard]
+	find_guard
 	pop	qword ptr [r11 + RETURN_ADDRESS]
 	store_state CALLER
 	load_kept BEFORE
@@ -45,7 +50,7 @@
 	vzeroupper
 1:	call	qword ptr [r11 + TARGET]
 
-	lea	r11, [rip + latput_guard]
+	find_guard
 	store_state AFTER
 	mov	rsp, [r11 + CALLER + STACK]
 	pushfq

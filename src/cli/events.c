@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "measure/events.h"
+#include "lib/counter/events.h"
 
 #include <perfmon/pfmlib.h>
 #include <stdio.h>

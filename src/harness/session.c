@@ -5,7 +5,7 @@
 #include "harness/progress.h"
 #include "harness/quote.h"
 #include "harness/runtime.h"
-#include "measure/events.h"
+#include "lib/counter/events.h"
 
 #include <glib/gstdio.h>
 

@@ -1,5 +1,5 @@
 /* Counts cycles across more than 2^32 of them, in steps, and prints each step's count. */
-#include "measure/perf.h"
+#include "lib/counter/perf.h"
 
 #include <inttypes.h>
 #include <linux/perf_event.h>

@@ -1,6 +1,6 @@
 /* perf_event against a fake kernel, which the linker puts at the system calls and the mapped page.
  */
-#include "measure/machine.h"
+#include "lib/counter/machine.h"
 #include "measure/sampler.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* The estimator and the stopping rule, by simulation. */
-#include "measure/stats.h"
+#include "lib/stats/estimate.h"
 #include "measure/trial.h"
 
 #include <glib.h>

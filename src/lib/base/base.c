@@ -1,0 +1,37 @@
+#include "lib/base/base.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+bool latput_fail(struct latput_error *error, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(error->text, sizeof error->text, format, values);
+    va_end(values);
+    return false;
+}
+
+double latput_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool latput_read_line(char *line, size_t size, const char *format, ...)
+{
+    char path[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(path, sizeof path, format, values);
+    va_end(values);
+
+    FILE *file = fopen(path, "re");
+    bool found = file && fgets(line, (int)size, file);
+    line[found ? strcspn(line, "\n") : 0] = '\0';
+    if (file)
+        fclose(file);
+    return found;
+}
