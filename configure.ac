@@ -52,12 +52,12 @@ AS_IF([test "$host_cpu" = x86_64 && test "$with_zydis" != no], [
 AC_SUBST([ARCH_LIBS])
 AM_CONDITIONAL([INSTRUCTION_FORMS], [test "$host_cpu" != x86_64 || test "$has_zydis" = yes])
 
-dnl A worker links the runtime that is built here, so it needs the same sanitizers.
-WORKER_LDFLAGS=
+dnl A program with users' code links the library that is built here, so it needs the same sanitizers.
+RUNNER_LDFLAGS=
 for flag in $CFLAGS; do
-  AS_CASE([$flag], [-fsanitize=*|--coverage], [WORKER_LDFLAGS="$WORKER_LDFLAGS $flag"])
+  AS_CASE([$flag], [-fsanitize=*|--coverage], [RUNNER_LDFLAGS="$RUNNER_LDFLAGS $flag"])
 done
-AC_SUBST([WORKER_LDFLAGS])
+AC_SUBST([RUNNER_LDFLAGS])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

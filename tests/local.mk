@@ -1,8 +1,10 @@
 # `make check` runs the C tests. scripts/check runs them, and those of the command too.
 TESTS = $(check_PROGRAMS)
-check_PROGRAMS += tests/unit/test_parsers tests/unit/test_perf tests/unit/test_sampler \
-	tests/unit/test_stats
+check_PROGRAMS += tests/unit/test_literals tests/unit/test_parsers tests/unit/test_perf \
+	tests/unit/test_sampler tests/unit/test_stats
 
+tests_unit_test_literals_CFLAGS = $(latput_CFLAGS)
+tests_unit_test_literals_LDADD = $(latput_LDADD)
 tests_unit_test_parsers_CFLAGS = $(latput_CFLAGS)
 tests_unit_test_parsers_LDADD = $(latput_LDADD)
 tests_unit_test_sampler_CFLAGS = $(latput_CFLAGS)

@@ -1,5 +1,5 @@
-/* Files that are built into the command: workloads, the HTML report's parts, and the worker's
- * runtime and its source. */
+/* Files that are built into the command: workloads, the HTML report's parts, and the runner,
+ * its library and their source. */
 #pragma once
 
 #include <stddef.h>

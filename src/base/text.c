@@ -51,7 +51,15 @@ char *text_read_file(const char *path, GError **error)
         bad_input(error, "%s: not UTF-8 text (it is binary, or was saved as UTF-16)", path);
         return NULL;
     }
+    if (g_utf8_validate_len(bytes->str, bytes->len, NULL))
+        return with_plain_line_ends(g_string_free(g_steal_pointer(&bytes), FALSE));
     return with_plain_line_ends(g_utf8_make_valid(bytes->str, (gssize)bytes->len));
+}
+
+json_t *text_to_json(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
 }
 
 gboolean text_to_number(const char *text, double *number)

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <glib.h>
+#include <jansson.h>
 
 enum { TEXT_FILE_LIMIT_MIB = 256 };
 
 /* PATH as valid UTF-8 with "\n" line ends and no byte-order mark. Pipes work too; an output of
  * the command does not. */
 char *text_read_file(const char *path, GError **error);
+
+/* A JSON string of any bytes, such as a file's name. */
+json_t *text_to_json(const char *text);
 
 /* "3%" as 0.03. A number with no percent sign is ambiguous, and an error that names OPTION. */
 gboolean text_to_fraction(const char *option, const char *text, double *fraction, GError **error);

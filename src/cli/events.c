@@ -89,7 +89,6 @@ void events_list(void)
 {
     struct latput_place place = {0};
     struct latput_error cause = {""}, cycles_cause = {""};
-    struct latput_events events;
     cpu_set_t allowed;
     guint native = 0;
 
@@ -98,11 +97,13 @@ void events_list(void)
         latput_place_pin(&place, &cause);
     puts("Generic events:");
     for (size_t i = 0; latput_event_generic_name(i); i++) {
-        const char *names[] = {latput_event_generic_name(i), NULL};
-        if (latput_events_prepare(&events, names, NULL, &place, i == 0 ? &cycles_cause : &cause))
-            printf("  %s\n", names[0]);
+        struct latput_events events = {0};
+        struct latput_event event = {0};
+        g_strlcpy(event.name, latput_event_generic_name(i), sizeof event.name);
+        if (latput_events_add(&events, &event, NULL, &place, i == 0 ? &cycles_cause : &cause))
+            printf("  %s\n", event.name);
         else
-            printf("  %-26s (not available here)\n", names[0]);
+            printf("  %-26s (not available here)\n", event.name);
     }
     each_native_event(print_native, &native);
     if (native == 0)

@@ -1,7 +1,8 @@
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "worker/describe.h"
+#include "lib/result/machine_json.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 static long empty_function(long value)
@@ -31,7 +32,11 @@ static json_t *describe(int cpu, enum latput_counter counter, gboolean any_cpu, 
     if (!any_cpu)
         latput_time_function(&empty_subject, &(long){0}, 1, &options, &floor);
     FILE *stream = open_memstream(&text, &size);
-    latput_describe_machine(stream, &machine, floor.ghz, floor.throughput.cycles);
+    if (!stream) {
+        failure(error, "cannot describe the machine: %s", g_strerror(errno));
+        return NULL;
+    }
+    latput_machine_write(stream, &machine, floor.ghz, floor.throughput.cycles);
     fclose(stream);
     return json_loadb(text, size, 0, NULL);
 }
@@ -41,7 +46,8 @@ enum status command_info(int argc, char **argv, GError **error)
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_auto(Output) output = {0};
     g_autofree char *cpu_text = NULL, *counter_text = NULL;
-    int cpu, counter = LATPUT_COUNTER_AUTO;
+    int cpu;
+    enum latput_counter counter = LATPUT_COUNTER_AUTO;
     const GOptionEntry entries[] = {
         {"cpu", 0, 0, G_OPTION_ARG_STRING, &cpu_text, "Describe this CPU", "N"},
         {"counter", 0, 0, G_OPTION_ARG_STRING, &counter_text, "auto, pmu or calibrated", "KIND"},

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/events.h"
-#include "workload/workload.h"
+#include "workload/operand.h"
 
 #include <stdio.h>
 

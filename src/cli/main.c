@@ -1,6 +1,6 @@
+#include "base/spawn.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "harness/spawn.h"
 
 #include <errno.h>
 #include <locale.h>

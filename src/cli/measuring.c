@@ -3,7 +3,7 @@
 #include "base/outputs.h"
 #include "base/text.h"
 #include "cli/events.h"
-#include "measure/trial.h"
+#include "lib/stats/thresholds.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -17,6 +17,7 @@
 struct typed {
     char *precision, *max_time, *timeout, *seed, *cpu, *counter;
     char **events, **cflags;
+    gboolean raw_rounds;
 };
 
 void measuring_clear(Measuring *measuring)
@@ -51,6 +52,8 @@ static void add_options(GOptionContext *context, SessionOptions *options, struct
         {"counter", 0, 0, G_OPTION_ARG_STRING, &typed->counter, "auto, pmu or calibrated", "KIND"},
         {"events", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->events,
          "Count these too; see latput list --events", "NAME,..."},
+        {"raw-rounds", 0, 0, G_OPTION_ARG_NONE, &typed->raw_rounds,
+         "Keep every round's figures in the JSON", NULL},
         {"label", 0, 0, G_OPTION_ARG_STRING, &options->label, "Name this run's column in reports",
          "TEXT"},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, &options->emit,
@@ -142,7 +145,7 @@ static gboolean parse_whole(const char *option, const char *text, gint64 most, g
 }
 
 gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, int *cpu,
-                               int *counter, GError **error)
+                               enum latput_counter *counter, GError **error)
 {
     static const char *const counters[] = {"auto", "pmu", "calibrated"};
     gint64 number = LATPUT_ANY_CPU;
@@ -152,7 +155,7 @@ gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, i
     *cpu = (int)number;
     if (counter_text) {
         *counter = 0;
-        while (*counter < (int)G_N_ELEMENTS(counters) &&
+        while (*counter < G_N_ELEMENTS(counters) &&
                g_ascii_strcasecmp(counter_text, counters[*counter]) != 0)
             ++*counter;
         if (*counter == G_N_ELEMENTS(counters))
@@ -174,34 +177,40 @@ gboolean measuring_check_cpu(int cpu, GError **error)
 
 static gboolean interpret(const struct typed *typed, SessionOptions *options, GError **error)
 {
+    struct latput_settings *settings = &options->settings;
+    gint64 seed = 1;
+
     if (typed->precision &&
-        !text_to_fraction("--precision", typed->precision, &options->precision, error))
+        !text_to_fraction("--precision", typed->precision, &settings->precision, error))
         return FALSE;
-    if (!(options->precision > 0 && options->precision < 1))
+    if (!(settings->precision > 0 && settings->precision < 1))
         return bad_input(error, "--precision must lie between 0%% and 100%%");
     options->tools.cflags = typed->cflags ? g_strjoinv(" ", typed->cflags) : NULL;
     options->events = events_split(typed->events);
-    return parse_seconds("--max-time", typed->max_time, &options->max_seconds, error) &&
-           parse_seconds("--timeout", typed->timeout, &options->timeout_seconds, error) &&
-           parse_whole("--seed", typed->seed, G_MAXINT64, &options->seed, error) &&
-           measuring_parse_place(typed->cpu, typed->counter, &options->cpu, &options->counter,
+    if (!parse_whole("--seed", typed->seed, G_MAXINT64, &seed, error))
+        return FALSE;
+    settings->seed = seed;
+    settings->keeps_raw_rounds = typed->raw_rounds;
+    return parse_seconds("--max-time", typed->max_time, &settings->max_seconds, error) &&
+           parse_seconds("--timeout", typed->timeout, &settings->timeout_seconds, error) &&
+           measuring_parse_place(typed->cpu, typed->counter, &settings->cpu, &settings->counter,
                                  error) &&
            /* An emitted program checks these on the machine that it runs on. */
            (options->emit ||
-            (measuring_check_cpu(options->cpu, error) && events_check(options->events, error)));
+            (measuring_check_cpu(settings->cpu, error) && events_check(options->events, error)));
 }
 
 gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
                          GError **error)
 {
     SessionOptions *options = &measuring->options;
+    struct latput_settings *settings = &options->settings;
     struct typed typed = {0};
 
-    options->precision = options->precision ? options->precision : LATPUT_DEFAULT_PRECISION;
-    gboolean has_own_limit = options->max_seconds > 0;
-    options->max_seconds = has_own_limit ? options->max_seconds : LATPUT_DEFAULT_MAX_SECONDS;
-    options->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
-    options->seed = 1;
+    settings->precision = settings->precision ? settings->precision : LATPUT_DEFAULT_PRECISION;
+    gboolean has_own_limit = settings->max_seconds > 0;
+    settings->max_seconds = has_own_limit ? settings->max_seconds : LATPUT_DEFAULT_MAX_SECONDS;
+    settings->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
     output_add_options(&measuring->output, context);
     add_options(context, options, &typed);
     detach_values(context, argc, argv);
@@ -209,8 +218,8 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
         g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
     drop_separator(argc, *argv);
 
-    options->max_seconds_with_waits =
-        has_own_limit || typed.max_time ? options->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
+    settings->max_seconds_with_waits =
+        has_own_limit || typed.max_time ? settings->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
     char *texts[] = {typed.precision, typed.max_time, typed.timeout,
                      typed.seed,      typed.cpu,      typed.counter};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "build/session.h"
 #include "cli/output.h"
-#include "harness/session.h"
 
 typedef struct {
     Output output;
@@ -25,7 +25,7 @@ enum status measuring_finish(Measuring *measuring, GError **error);
 
 /* Reads --cpu and --counter, either of which may be NULL. */
 gboolean measuring_parse_place(const char *cpu_text, const char *counter_text, int *cpu,
-                               int *counter, GError **error);
+                               enum latput_counter *counter, GError **error);
 
 /* Refuses a CPU outside the allowed mask. */
 gboolean measuring_check_cpu(int cpu, GError **error);

@@ -1,9 +1,9 @@
 /* latput run and latput compare, which differ only in whether the functions are rivals. */
 #include "base/text.h"
+#include "build/code.h"
+#include "build/functions.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "harness/code.h"
-#include "harness/functions.h"
 
 #define DEFAULT_TOLERANCE_ULPS 4
 
@@ -12,8 +12,8 @@
     "CODE is a .c, .S, .s, .asm, .o, .a or .so file.\n\n"                                        \
     "--arg values:\n"                                                                            \
     "  a C constant, uniform(a,b), loguniform(a,b), choice(a,b,...), bits, file(PATH), out,\n"   \
-    "  buffer(BYTES) or string(LENGTH), which take align=, offset=, type=, fill=, pad= and\n"    \
-    "  role=in|out|inout.\n\n"
+    "  buffer(BYTES), string(LENGTH) or state(BYTES), which is one buffer for all calls.\n"      \
+    "  The last three take align=, offset=, type=, fill=, pad= and role=in|out|inout.\n\n"
 
 static const char run_help[] =
     VALUES_HELP "Examples:\n"
@@ -22,7 +22,10 @@ static const char run_help[] =
                 "  latput run expf my_expf.S -f my_expf\n"
                 "  latput run 'double my_exp(double x)' my_exp.S --arg 'x=uniform(-10,10)'\n"
                 "  latput run 'uint32_t crc(const void *p, size_t n)' crc.c --arg 'p=buffer(n)' "
-                "--sweep n=1..4096\n";
+                "--sweep n=1..4096\n"
+                "  latput run 'uint64_t next(uint64_t *s)' rng.c --arg 's=state(32)'\n"
+                "  latput run 'void square(uint64_t *z, const uint64_t *x)' field.c \\\n"
+                "      --arg 'z=buffer(40)' --arg 'x=buffer(40)' --feed z:x\n";
 
 static const char compare_help[] =
     VALUES_HELP "Examples:\n"
@@ -39,13 +42,15 @@ static void options_clear(Options *options)
 {
     FunctionRequest *request = &options->request;
     CaseOptions *cases = &request->cases;
-    char **lists[] = {request->workloads, request->files,  request->functions, cases->assignments,
-                      cases->sweeps,      cases->variants, cases->chained,     cases->includes};
+    char **lists[] = {request->workloads, request->files,  request->functions,
+                      cases->assignments, cases->sweeps,   cases->variants,
+                      cases->chained,     cases->includes, cases->feeds};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     g_free(cases->init);
     g_free(cases->reset);
+    g_free(cases->reset_every);
     g_free(cases->per);
     g_free(options->tolerance);
 }
@@ -68,6 +73,10 @@ static void add_options(GOptionContext *context, Options *options)
         {"init", 0, 0, G_OPTION_ARG_FILENAME, &cases->init, "Run first, untimed", "'C STATEMENTS'"},
         {"reset", 0, 0, G_OPTION_ARG_FILENAME, &cases->reset, "Run between samples, untimed",
          "'C STATEMENTS'"},
+        {"reset-every", 0, 0, G_OPTION_ARG_STRING, &cases->reset_every,
+         "Run --reset at least this often", "CALLS"},
+        {"feed", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cases->feeds,
+         "Each call's output (a buffer, an out or result) is the next call's input", "OUT:IN"},
         {"cold", 0, 0, G_OPTION_ARG_NONE, &cases->cold,
          "Evict buffers from all caches before each use", NULL},
         {"per", 0, 0, G_OPTION_ARG_STRING, &cases->per,
@@ -109,8 +118,8 @@ static enum status measure(int argc, char **argv, gboolean as_rivals, GError **e
     g_autoptr(GOptionContext) context = g_option_context_new(
         as_rivals ? "WORKLOAD [CODE...] -f BASELINE -f OTHER..." : "WORKLOAD... [CODE...]");
     g_auto(Options) options = {.request.as_rivals = as_rivals};
-    g_auto(Measuring) measuring = {.options.tolerance_ulps = DEFAULT_TOLERANCE_ULPS};
-    double *tolerance = &measuring.options.tolerance_ulps;
+    g_auto(Measuring) measuring = {.options.settings.tolerance_ulps = DEFAULT_TOLERANCE_ULPS};
+    double *tolerance = &measuring.options.settings.tolerance_ulps;
 
     g_option_context_set_summary(
         context, as_rivals
@@ -125,7 +134,6 @@ static enum status measure(int argc, char **argv, gboolean as_rivals, GError **e
         bad_input(error, "--tolerance takes a number of ULPs, not '%s'", options.tolerance);
         return STATUS_BAD_INPUT;
     }
-    measuring.options.cold = options.request.cases.cold;
     if (!functions_add(measuring.session, &options.request, error))
         return STATUS_BAD_INPUT;
     return measuring_finish(&measuring, error);

@@ -1,7 +1,8 @@
 #include "insn/table.h"
+#include "build/functions.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "harness/functions.h"
+#include "workload/operand.h"
 
 /* Thousands of results: one that will not settle must not hold up the rest. */
 #define TABLE_MAX_SECONDS 0.1
@@ -18,7 +19,7 @@ static gboolean add_functions(Session *session, const char *group, const char *f
         if (!filter || g_pattern_match_simple(filter, *name))
             g_strv_builder_add(chosen, *name);
     g_auto(GStrv) names = g_strv_builder_end(chosen);
-    FunctionRequest request = {names, .cases.variants = (char *[]){"*", NULL}, .batched = TRUE};
+    FunctionRequest request = {names, .cases.variants = (char *[]){"*", NULL}};
     *count += g_strv_length(names);
     return !names[0] || functions_add(session, &request, error);
 }
@@ -55,7 +56,7 @@ static gboolean add_parts(Session *session, const char *const *wanted, const cha
 enum status command_table(int argc, char **argv, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new("[instructions|libm|string]...");
-    g_auto(Measuring) measuring = {.options.max_seconds = TABLE_MAX_SECONDS};
+    g_auto(Measuring) measuring = {.options.settings.max_seconds = TABLE_MAX_SECONDS};
     g_autofree char *filter = NULL;
     const GOptionEntry entries[] = {
         {"filter", 0, 0, G_OPTION_ARG_STRING, &filter,

@@ -5,7 +5,7 @@
 #include "insn/isa.h"
 #include "insn/readers.h"
 #include "insn/validation.h"
-#include "measure/cpu.h"
+#include "lib/counter/cpu.h"
 
 #include <stdio.h>
 
@@ -22,12 +22,12 @@ static const char examples[] = "Examples:\n"
                                "  latput validate instruction_tables.ods --sheet Zen4\n"
                                "  latput validate Vermeer_InstLatX64.txt --format json\n";
 
-/* The cores of a hybrid machine differ, so this asks the one that will be measured. Workers choose
- * from the mask that they inherit, which is therefore restored. */
+/* The cores of a hybrid machine differ, so this asks the one that will be measured. The runner
+ * chooses from the mask that it inherits, which is therefore restored. */
 static const char *name_of_measured_core(int cpu)
 {
     struct latput_place place;
-    struct latput_error ignored; /* the worker reports it */
+    struct latput_error ignored; /* the runner reports it */
     struct latput_core core;
     cpu_set_t allowed;
     gboolean pinned = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
@@ -101,7 +101,8 @@ enum status command_validate(int argc, char **argv, GError **error)
                                            : "validate takes one reference at a time");
         return STATUS_BAD_INPUT;
     }
-    struct isa_references known = isa_references_for(name_of_measured_core(measuring.options.cpu));
+    struct isa_references known =
+        isa_references_for(name_of_measured_core(measuring.options.settings.cpu));
     const char *path = argc > 1 ? argv[1] : NULL;
     g_autoptr(Validation) validation = validation_new(path ? path : "built-in");
     if (path ? !add_file(validation, measuring.session, path, sheet ? sheet : known.sheet, error)

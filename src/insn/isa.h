@@ -1,7 +1,7 @@
 /* What each architecture provides, in src/insn/NAME/, for instructions and snippets. */
 #pragma once
 
-#include "harness/toolchain.h"
+#include "build/toolchain.h"
 #include "insn/form.h"
 #include "insn/reference.h"
 

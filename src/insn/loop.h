@@ -1,7 +1,7 @@
 /* Assembly loops around one form: registers, starting values, links and dependency breakers. */
 #pragma once
 
-#include "harness/loops.h"
+#include "build/loops.h"
 #include "insn/form.h"
 
 /* The loops of one assembly file, and the constants and helpers that they share. */

@@ -89,7 +89,7 @@ static gboolean wants_side_path(const Planner *planner, const Form *form, Path p
 
 static void add_paths(Planner *planner, LoopJob *job, const Form *form, const GArray *paths)
 {
-    guint room = LATPUT_MAX_FIGURES - (form_has_range(form) ? 2 * VALUE_SETS : 0);
+    guint room = LATPUT_MAX_METRICS - (form_has_range(form) ? 2 * VALUE_SETS : 0);
 
     for (guint i = 0; i < paths->len && job->figures->len < room; i++) {
         Path path = g_array_index(paths, Path, i);
@@ -131,6 +131,7 @@ void planner_add(Planner *planner, const Form *form, const char *name)
                              "instruction", "group", form->group);
     LoopJob *job = loop_job_new(head);
 
+    job->is_stateless = TRUE;
     g_ptr_array_add(planner->jobs, job);
     if (form->skipped) {
         json_object_set_new(head, "skipped", json_string(form->skipped));

@@ -1,6 +1,7 @@
 #include "insn/snippet.h"
 
 #include "base/error.h"
+#include "build/object.h"
 #include "insn/isa.h"
 #include "insn/symbol.h"
 
@@ -21,7 +22,9 @@ GBytes *snippet_assemble(Session *session, const Source *sources, size_t count, 
 
     for (size_t i = 0; i < count; i++)
         append_source(assembly, sources[i]);
-    return toolchain_assemble(session_toolchain(session), assembly->str, error);
+    g_autofree char *path = toolchain_assemble(session_toolchain(session), assembly->str, error);
+    g_autoptr(Object) object = path ? object_open(path, error) : NULL;
+    return object ? object_section(object, ".text") : NULL;
 }
 
 /* Matches the named labels that TEXT defines, wherever they are used; NULL if it has none. */

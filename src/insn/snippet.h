@@ -1,7 +1,7 @@
 /* Users' assembly: checked, and repeated exactly as written. */
 #pragma once
 
-#include "harness/loops.h"
+#include "build/loops.h"
 
 enum { SNIPPET_LIMIT_KIB = 1024 };
 

@@ -1,7 +1,7 @@
 /* This CPU's table of instructions. */
 #pragma once
 
-#include "harness/session.h"
+#include "build/session.h"
 
 /* If not, insn_table_add fails and says what is missing. */
 extern const gboolean insn_table_is_built_in;

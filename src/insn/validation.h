@@ -1,7 +1,7 @@
 /* Measured figures beside published ones. */
 #pragma once
 
-#include "harness/session.h"
+#include "build/session.h"
 #include "insn/reference.h"
 
 typedef struct validation Validation;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "workload/sweep.h"
 
-enum { MAX_BUFFERS = 8, MAX_VARIABLES = 8 };
+enum { MAX_VARIABLES = 8 };
 
 #define DEFAULT_SIZE "256"
 
@@ -45,24 +45,40 @@ static gboolean shapes_mention(const GPtrArray *specs, const char *name)
     return FALSE;
 }
 
+gboolean cases_init_mentions(const Workload *workload, const CaseOptions *options, const char *name)
+{
+    return syntax_mentions(workload->init.text, name) || syntax_mentions(options->init, name);
+}
+
+gboolean cases_reset_mentions(const Workload *workload, const CaseOptions *options,
+                              const char *name)
+{
+    return syntax_mentions(workload->reset.text, name) || syntax_mentions(options->reset, name);
+}
+
 gboolean cases_use(const Workload *workload, const GPtrArray *assignments,
                    const CaseOptions *options, const Spec *spec)
 {
     g_autofree char *root = root_of(spec);
-    gboolean used = prototype_find(workload->prototype, root) >= 0 ||
-                    shapes_mention(assignments, root) || shapes_mention(workload->specs, root) ||
-                    syntax_mentions(options->per, root) || syntax_mentions(options->reset, root);
+    gboolean used =
+        prototype_find(workload->prototype, root) >= 0 || shapes_mention(assignments, root) ||
+        shapes_mention(workload->specs, root) || syntax_mentions(options->per, root) ||
+        syntax_mentions(workload->per.text, root) || cases_init_mentions(workload, options, root) ||
+        cases_reset_mentions(workload, options, root);
 
     for (guint i = 0; i < workload->variants->len; i++)
         used |= shapes_mention(((Variant *)workload->variants->pdata[i])->specs, root);
     return used;
 }
 
-gboolean case_is_variable(const Case *one, const Prototype *prototype, const Spec *spec)
+int spec_parameter(const Spec *spec, const GPtrArray *specs, const Prototype *prototype)
 {
     g_autofree char *root = root_of(spec);
-    return prototype_find(prototype, root) < 0 ||
-           (!g_str_equal(root, spec->name) && spec_is_buffer(specs_find(one->specs, root)));
+
+    for (guint i = 0; i < specs->len && !g_str_equal(root, spec->name); i++)
+        if (spec_is_buffer(specs->pdata[i]) && g_str_equal(((Spec *)specs->pdata[i])->name, root))
+            return -1;
+    return prototype_find(prototype, root);
 }
 
 gboolean case_is_trace(const Case *one)
@@ -79,29 +95,29 @@ static gboolean is_size(const Case *one, const Parameter *parameter)
     for (guint i = 0; i < one->specs->len; i++)
         has_buffers |= ((Spec *)one->specs->pdata[i])->shape[SHAPE_LENGTH] != NULL;
     return shapes_mention(one->specs, parameter->name) ||
-           (has_buffers && !parameter->is_pointer &&
-            (syntax_mentions(parameter->declaration, "size_t") ||
-             syntax_mentions(parameter->declaration, "ptrdiff_t")));
+           (has_buffers && !latput_is_pointer(&parameter->type.layout) &&
+            (syntax_mentions(parameter->before, "size_t") ||
+             syntax_mentions(parameter->before, "ptrdiff_t")));
 }
 
 static gboolean add_default(Case *one, const Prototype *prototype, const Parameter *parameter,
                             GError **error)
 {
     const char *name = parameter->name;
-    g_autofree char *assignment =
-        g_strconcat(name, parameter->is_output ? "=out" : "=" DEFAULT_SIZE, NULL);
+    const char *values = parameter->is_output ? "out"
+                         : shapes_mention(one->specs, name)
+                             ? DEFAULT_SIZE
+                             : type_default_values(&parameter->type.layout);
+    g_autofree char *assignment = g_strconcat(name, "=", values, NULL);
 
-    if (parameter->is_pointer && !parameter->is_output)
+    if (latput_is_pointer(&parameter->type.layout) && !parameter->is_output)
         return origin_error(
             prototype->origin, error,
             "'%s' is a pointer, so say what it points to: add --arg '%s=buffer(BYTES)', "
             "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes",
             name, name, name, name);
     /* First, so that members such as p.x override it. */
-    g_ptr_array_insert(one->specs, 0,
-                       parameter->is_output || shapes_mention(one->specs, name)
-                           ? spec_parse(assignment, prototype->origin, NULL, NULL)
-                           : spec_new(name, SPEC_DEFAULT, prototype->origin));
+    g_ptr_array_insert(one->specs, 0, spec_parse(assignment, prototype->origin, NULL, NULL));
     if (!parameter->is_output)
         g_ptr_array_add(one->defaulted, parameter->name);
     return TRUE;
@@ -123,28 +139,39 @@ static gboolean complete(Case *one, const Workload *workload, GError **error)
     return TRUE;
 }
 
+static gboolean check_buffer(const Spec *spec, const Prototype *prototype, GError **error)
+{
+    int index = prototype_find(prototype, spec->name);
+
+    if (index < 0)
+        return origin_error(spec->origin, error, "only a parameter can be a buffer");
+    const Type *type = &prototype_parameter(prototype, index)->type;
+    if (!latput_is_pointer(&type->layout))
+        return origin_error(spec->origin, error, "%s is not a pointer", spec->name);
+    return spec->kind != SPEC_OUTPUT || type->pointee_bytes > 0 ||
+           origin_error(spec->origin, error,
+                        "'out' needs a pointer to a complete type; use buffer(BYTES, role=out)");
+}
+
 static gboolean check_specs(const Case *one, const Prototype *prototype, GError **error)
 {
     guint buffers = 0, variables = 0, listed = one->uses_rows ? one->variant->rows->len : 0;
 
     for (guint i = 0; i < one->specs->len; i++) {
         const Spec *spec = one->specs->pdata[i];
-        gboolean variable = case_is_variable(one, prototype, spec);
-        if (spec_is_buffer(spec) && prototype_find(prototype, spec->name) < 0)
-            return origin_error(spec->origin, error, "only a parameter can be a buffer");
+        gboolean variable = spec_parameter(spec, one->specs, prototype) < 0;
+        if (spec_is_buffer(spec) && !check_buffer(spec, prototype, error))
+            return FALSE;
         if (variable && !syntax_is_identifier(spec->name) &&
             !g_strv_contains(shape_names, spec->name + syntax_identifier_length(spec->name) + 1))
             return origin_error(spec->origin, error,
                                 "of a buffer, only .size, .align, .offset and .pad can be set");
-        if (spec->kind == SPEC_OUTPUT &&
-            !prototype_parameter(prototype, prototype_find(prototype, spec->name))->pointee)
-            return origin_error(spec->origin, error, "'out' needs a parameter declared with a *");
-        if ((buffers += spec_is_buffer(spec)) > MAX_BUFFERS ||
+        if ((buffers += spec_is_buffer(spec)) > LATPUT_MAX_BUFFERS ||
             (variables += variable) > MAX_VARIABLES)
             return origin_error(spec->origin, error,
-                                "more than the limit of %d buffers or %d variables", MAX_BUFFERS,
-                                MAX_VARIABLES);
-        guint values = spec->kind == SPEC_FILE ? g_strv_length(spec->values) : listed;
+                                "more than the limit of %d buffers or %d variables",
+                                LATPUT_MAX_BUFFERS, MAX_VARIABLES);
+        guint values = spec->kind == SPEC_FILE ? spec->count : listed;
         if (listed && values != listed)
             return origin_error(spec->origin, error, "%u values, but another argument has %u",
                                 values, listed);
@@ -174,7 +201,62 @@ static gboolean choose_chained(Case *one, const Prototype *prototype, char **nam
     return TRUE;
 }
 
-struct builder {
+static gboolean add_feed(Case *one, const Workload *workload, const Phrase *text, GError **error)
+{
+    struct latput_feed *feed = &one->feeds[one->feed_count];
+
+    if (one->feed_count == LATPUT_MAX_FEEDS)
+        return origin_error(text->origin, error, "more feeds than the limit of %d",
+                            LATPUT_MAX_FEEDS);
+    if (!feed_parse(text, workload, one->specs, feed, error))
+        return FALSE;
+    for (guint i = 0; i < one->feed_count; i++)
+        if (one->feeds[i].to == feed->to)
+            return origin_error(text->origin, error, "that argument is fed twice");
+    one->feed_count++;
+    return TRUE;
+}
+
+/* Those of the command line replace those of a file. */
+static gboolean add_feeds(Case *one, const Workload *workload, char **given, GError **error)
+{
+    for (guint i = 0; !given && i < workload->feeds->len; i++)
+        if (!add_feed(one, workload, &g_array_index(workload->feeds, Phrase, i), error))
+            return FALSE;
+    for (; given && *given; given++) {
+        g_autofree char *label = g_strdup_printf("--feed '%.80s'", *given);
+        if (!add_feed(one, workload, &(Phrase){*given, origin_new(label, 0)}, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean read_reset_every(Case *one, const Workload *workload, const CaseOptions *options,
+                                 GError **error)
+{
+    Phrase calls = options->reset_every
+                       ? (Phrase){options->reset_every, origin_new("--reset-every", 0)}
+                       : workload->reset_every;
+
+    if (!calls.text)
+        return TRUE;
+    if (!g_ascii_string_to_unsigned(calls.text, 10, 1, G_MAXUINT32, &one->reset_every, NULL))
+        return origin_error(calls.origin, error,
+                            "expected a whole number of calls from 1 to %u, not '%s'", G_MAXUINT32,
+                            calls.text);
+    return options->reset || workload->reset.text ||
+           origin_error(calls.origin, error, "there is no --reset to run");
+}
+
+static gboolean check_cold(const Case *one, const Prototype *prototype, GError **error)
+{
+    for (guint i = 0; i < one->specs->len; i++)
+        if (spec_is_buffer(one->specs->pdata[i]))
+            return TRUE;
+    return bad_input(error, "--cold evicts buffers and strings, and %s has none", prototype->name);
+}
+
+struct expansion {
     const Workload *workload;
     const CaseOptions *options;
     GPtrArray *assignments; /* those that this workload uses */
@@ -183,42 +265,47 @@ struct builder {
     GPtrArray *cases;
 };
 
-static gboolean add_case(struct builder *builder, const Variant *variant, guint point,
+static gboolean add_case(struct expansion *expansion, const Variant *variant, guint point,
                          GError **error)
 {
-    const Workload *workload = builder->workload;
+    const Workload *workload = expansion->workload;
     Case *one = g_new(Case, 1);
 
     *one =
         (Case){variant, .specs = specs_new(), .swept = specs_new(), .defaulted = g_ptr_array_new()};
-    g_ptr_array_add(builder->cases, one);
-    for (guint i = 0, stride = builder->points; i < builder->sweeps->len; i++) {
-        const GPtrArray *sweep = builder->sweeps->pdata[i];
+    g_ptr_array_add(expansion->cases, one);
+    for (guint i = 0, stride = expansion->points; i < expansion->sweeps->len; i++) {
+        const GPtrArray *sweep = expansion->sweeps->pdata[i];
         stride /= sweep->len;
         specs_put(one->swept, sweep->pdata[point / stride % sweep->len]);
     }
-    const GPtrArray *layers[] = {workload->specs, variant->specs, builder->assignments, one->swept};
+    const GPtrArray *layers[] = {workload->specs, variant->specs, expansion->assignments,
+                                 one->swept};
     for (size_t layer = 0; layer < G_N_ELEMENTS(layers); layer++)
         for (guint i = 0; i < layers[layer]->len; i++)
             specs_put(one->specs, layers[layer]->pdata[i]);
     return complete(one, workload, error) && check_specs(one, workload->prototype, error) &&
-           choose_chained(one, workload->prototype, builder->options->chained, error);
+           choose_chained(one, workload->prototype, expansion->options->chained, error) &&
+           add_feeds(one, workload, expansion->options->feeds, error) &&
+           read_reset_every(one, workload, expansion->options, error) &&
+           (!expansion->options->cold || expansion->cases->len > 1 ||
+            check_cold(one, workload->prototype, error));
 }
 
-static gboolean add_sweep(struct builder *builder, const char *text, const GPtrArray *assignments,
-                          GError **error)
+static gboolean add_sweep(struct expansion *expansion, const char *text,
+                          const GPtrArray *assignments, GError **error)
 {
-    GPtrArray *points = sweep_points(text, builder->workload->prototype, error);
+    GPtrArray *points = sweep_points(text, expansion->workload, error);
 
     if (!points)
         return FALSE;
-    g_ptr_array_add(builder->sweeps, points);
+    g_ptr_array_add(expansion->sweeps, points);
     const Spec *first = points->pdata[0];
-    if (!cases_use(builder->workload, assignments, builder->options, first))
+    if (!cases_use(expansion->workload, assignments, expansion->options, first))
         return origin_error(first->origin, error, "%s has no parameter '%s', and no size uses it",
-                            builder->workload->name, first->name);
-    builder->points *= points->len;
-    return builder->points <= MAX_SWEEP_POINTS ||
+                            expansion->workload->name, first->name);
+    expansion->points *= points->len;
+    return expansion->points <= MAX_SWEEP_POINTS ||
            origin_error(first->origin, error, "more points in all than the limit of %d",
                         MAX_SWEEP_POINTS);
 }
@@ -234,25 +321,47 @@ static gboolean is_wanted(const Workload *workload, guint index, char **globs)
     return !globs && (index == 0 || !workload->group);
 }
 
+static void append_specs(GPtrArray *specs, const GPtrArray *more)
+{
+    for (guint i = 0; more && i < more->len; i++)
+        g_ptr_array_add(specs, spec_ref(more->pdata[i]));
+}
+
+GPtrArray *cases_possible_specs(const Workload *workload, const GPtrArray *assignments,
+                                const CaseOptions *options)
+{
+    GPtrArray *specs = specs_new();
+
+    append_specs(specs, workload->specs);
+    append_specs(specs, assignments);
+    for (guint i = 0; i < workload->variants->len; i++)
+        append_specs(specs, ((Variant *)workload->variants->pdata[i])->specs);
+    for (char **text = options->sweeps; text && *text; text++) {
+        g_autoptr(GPtrArray) points = sweep_points(*text, workload, NULL);
+        append_specs(specs, points);
+    }
+    return specs;
+}
+
 GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments,
                      const CaseOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(case_free), used = specs_new();
     g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    struct builder builder = {workload, options, used, sweeps, 1, cases};
+    struct expansion expansion = {workload, options, used, sweeps, 1, cases};
 
     for (guint i = 0; i < assignments->len; i++)
         if (cases_use(workload, assignments, options, assignments->pdata[i]))
             specs_put(used, assignments->pdata[i]);
     for (char **text = options->sweeps; text && *text; text++)
-        if (!add_sweep(&builder, *text, assignments, error))
+        if (!add_sweep(&expansion, *text, assignments, error))
             return NULL;
     for (guint i = 0; i < workload->variants->len; i++)
-        for (guint point = 0; is_wanted(workload, i, options->variants) && point < builder.points;
+        for (guint point = 0; is_wanted(workload, i, options->variants) && point < expansion.points;
              point++)
-            if (!add_case(&builder, workload->variants->pdata[i], point, error))
+            if (!add_case(&expansion, workload->variants->pdata[i], point, error))
                 return NULL;
     for (guint i = 0; i < cases->len; i++)
-        ((Case *)cases->pdata[i])->has_siblings = cases->len > builder.points;
+        ((Case *)cases->pdata[i])->has_siblings = cases->len > expansion.points;
     return g_steal_pointer(&cases);
 }

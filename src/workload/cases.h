@@ -1,11 +1,11 @@
 /* A workload under the user's options: one case for each variant and sweep point. */
 #pragma once
 
-#include "workload/workload.h"
+#include "workload/feed.h"
 
 typedef struct {
-    char **assignments, **sweeps, **variants, **chained, **includes;
-    char *init, *reset, *per;
+    char **assignments, **sweeps, **variants, **chained, **includes, **feeds;
+    char *init, *reset, *reset_every, *per;
     gboolean cold, only_sign_counts;
 } CaseOptions;
 
@@ -17,6 +17,9 @@ typedef struct {
     GPtrArray *swept;      /* those among them that a sweep set */
     GPtrArray *defaulted;  /* the names that got a default */
     guint32 chained;       /* a bit for each parameter */
+    struct latput_feed feeds[LATPUT_MAX_FEEDS];
+    guint feed_count;
+    guint64 reset_every; /* calls; 0 if not given */
 } Case;
 
 /* Parsed --arg options, which several workloads can share. */
@@ -26,12 +29,22 @@ GPtrArray *cases_parse_assignments(const CaseOptions *options, GError **error);
 gboolean cases_use(const Workload *workload, const GPtrArray *assignments,
                    const CaseOptions *options, const Spec *spec);
 
-/* Empty if no variant matches. */
+/* Every spec that a case might have, so that their types can be looked up first. */
+GPtrArray *cases_possible_specs(const Workload *workload, const GPtrArray *assignments,
+                                const CaseOptions *options);
+
+/* WORKLOAD must have its types. Empty if no variant matches. */
 GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments,
                      const CaseOptions *options, GError **error);
 
-/* Whether SPEC sets a variable: a name that is no parameter, or a buffer's option such as
- * "p.offset". */
-gboolean case_is_variable(const Case *one, const Prototype *prototype, const Spec *spec);
+/* The parameter that SPEC sets all or part of. -1 for a variable: a name that is no parameter, or
+ * an option such as "p.offset" of a buffer among SPECS. */
+int spec_parameter(const Spec *spec, const GPtrArray *specs, const Prototype *prototype);
+
+/* Whether the workload's or the user's set-up, or their reset, names NAME. */
+gboolean cases_init_mentions(const Workload *workload, const CaseOptions *options,
+                             const char *name);
+gboolean cases_reset_mentions(const Workload *workload, const CaseOptions *options,
+                              const char *name);
 
 gboolean case_is_trace(const Case *one);

@@ -1,6 +1,7 @@
 #include "workload/inputs_file.h"
 
 #include "base/text.h"
+#include "workload/values_file.h"
 
 enum { MAX_VARIANTS = 1000 };
 
@@ -83,21 +84,50 @@ static gboolean on_sources(struct parser *parser, const char *value, GError **er
     return add_phrases(parser->workload->sources, value, parser->origin, error);
 }
 
+static gboolean set_phrase(Phrase *phrase, const char *text, const char *ending, Origin origin,
+                           GError **error)
+{
+    g_free(phrase->text);
+    *phrase = (Phrase){g_strconcat(text, ending, NULL), origin};
+    return *text || origin_error(origin, error, "a value is missing after the colon");
+}
+
 static gboolean on_init(struct parser *parser, const char *value, GError **error)
 {
-    (void)error;
-    g_free(parser->workload->init.text);
-    parser->workload->init =
-        (Phrase){g_strconcat(value, syntax_is_identifier(value) ? "()" : "", NULL), parser->origin};
-    return TRUE;
+    return set_phrase(&parser->workload->init, value, syntax_is_identifier(value) ? "()" : "",
+                      parser->origin, error);
+}
+
+static gboolean on_reset(struct parser *parser, const char *value, GError **error)
+{
+    return set_phrase(&parser->workload->reset, value, syntax_is_identifier(value) ? "()" : "",
+                      parser->origin, error);
+}
+
+static gboolean on_reset_every(struct parser *parser, const char *value, GError **error)
+{
+    return set_phrase(&parser->workload->reset_every, value, "", parser->origin, error);
 }
 
 static gboolean on_per(struct parser *parser, const char *value, GError **error)
 {
-    (void)error;
-    g_free(parser->workload->per.text);
-    parser->workload->per = (Phrase){g_strdup(value), parser->origin};
-    return TRUE;
+    return set_phrase(&parser->workload->per, value, "", parser->origin, error);
+}
+
+static gboolean on_feed(struct parser *parser, const char *value, GError **error)
+{
+    Phrase feed = {0};
+    gboolean is_set = set_phrase(&feed, value, "", parser->origin, error);
+
+    g_array_append_val(parser->workload->feeds, feed);
+    return is_set;
+}
+
+static gboolean on_raw_rounds(struct parser *parser, const char *value, GError **error)
+{
+    parser->workload->keeps_raw_rounds = g_ascii_strcasecmp(value, "yes") == 0;
+    return parser->workload->keeps_raw_rounds || g_ascii_strcasecmp(value, "no") == 0 ||
+           origin_error(parser->origin, error, "`raw-rounds` is 'yes' or 'no', not '%s'", value);
 }
 
 static gboolean on_arg(struct parser *parser, const char *value, GError **error)
@@ -116,11 +146,11 @@ static gboolean on_result(struct parser *parser, const char *value, GError **err
 }
 
 static const char *const directive_names[] = {
-    "name", "args", "proto", "ret",    "includes", "include-sources",
-    "init", "per",  "arg",   "result", NULL};
-static directive_handler *const directive_handlers[] = {on_name,     on_args,    on_proto, on_ret,
-                                                        on_includes, on_sources, on_init,  on_per,
-                                                        on_arg,      on_result};
+    "name", "args",   "proto", "ret",         "includes", "include-sources", "init", "per",
+    "arg",  "result", "reset", "reset-every", "feed",     "raw-rounds",      NULL};
+static directive_handler *const directive_handlers[] = {
+    on_name, on_args, on_proto,  on_ret,   on_includes,    on_sources, on_init,
+    on_per,  on_arg,  on_result, on_reset, on_reset_every, on_feed,    on_raw_rounds};
 
 static gboolean parse_directive(struct parser *parser, char *text, GError **error)
 {

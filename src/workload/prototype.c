@@ -12,8 +12,8 @@ static void parameter_free(gpointer any)
 {
     Parameter *parameter = any;
     g_free(parameter->name);
-    g_free(parameter->declaration);
-    g_free(parameter->pointee);
+    g_free(parameter->before);
+    g_free(parameter->after);
     g_free(parameter);
 }
 
@@ -73,18 +73,6 @@ static const char *find_name(const char *declaration)
     return c;
 }
 
-static void note_pointee(Parameter *parameter, const char *type)
-{
-    const char *star = strrchr(type, '*');
-    if (!star)
-        return;
-    g_autofree char *pointee = g_strndup(type, star - type);
-    parameter->is_pointer = TRUE;
-    parameter->pointee = without_words(pointee, qualifiers);
-    parameter->points_to_const =
-        syntax_mentions(strchr(pointee, '*') ? strrchr(pointee, '*') : pointee, "const");
-}
-
 /* TYPE NAME, TYPE NAME[N], or TYPE (*NAME)(...) */
 static void cut_declaration(Parameter *parameter, const char *text, guint number)
 {
@@ -95,20 +83,14 @@ static void cut_declaration(Parameter *parameter, const char *text, guint number
     const char *end = inner ? inner : *bracket == '[' ? bracket : text + strlen(text);
     g_autofree char *head = syntax_trimmed(text, end);
     const char *name = find_name(head);
-    g_autofree char *type = g_strndup(head, name - head);
+    g_autofree char *declared = g_strndup(head, name - head);
+    g_autofree char *type = without_words(declared, (const char *[]){"register", NULL});
+    const char *dimensions = *end == '[' ? syntax_find(end + 1, "]") + 1 : NULL;
 
     parameter->name = *name ? g_strdup(name) : g_strdup_printf("arg%u", number);
-    if (*end == '[') {
-        g_autofree char *pointer = g_strconcat(type, " *", NULL);
-        parameter->declaration =
-            g_strdup_printf("%s (*%s)%s", type, parameter->name, syntax_find(end + 1, "]") + 1);
-        note_pointee(parameter, pointer);
-    } else {
-        parameter->declaration = g_strdup_printf("%s %s%s", type, parameter->name, end);
-        parameter->is_pointer = inner != NULL;
-        if (!inner)
-            note_pointee(parameter, type);
-    }
+    parameter->before = g_strconcat(type, !dimensions ? " " : *dimensions ? " (*" : " *", NULL);
+    parameter->after =
+        g_strconcat(dimensions && *dimensions ? ")" : "", dimensions ? dimensions : end, NULL);
 }
 
 gboolean prototype_add(Prototype *prototype, const char *text, GError **error)
@@ -122,18 +104,15 @@ gboolean prototype_add(Prototype *prototype, const char *text, GError **error)
     if (syntax_identifier_length(bare) == 0 || !syntax_find(bare, ""))
         return origin_error(prototype->origin, error, "parameter %u, '%s', is not a C type",
                             count + 1, text);
-    if (count == MAX_PARAMETERS)
+    if (count == LATPUT_MAX_ARGUMENTS)
         return origin_error(prototype->origin, error, "more parameters than the limit of %d",
-                            MAX_PARAMETERS);
+                            LATPUT_MAX_ARGUMENTS);
 
     Parameter *parameter = g_new0(Parameter, 1);
     parameter->is_output = is_output;
     parameter->is_variadic = prototype->has_ellipsis;
     cut_declaration(parameter, bare, count + 1);
     g_ptr_array_add(prototype->parameters, parameter);
-    if (is_output && !parameter->pointee)
-        return origin_error(prototype->origin, error, "the output argument '%s' must be a pointer",
-                            text);
     if (prototype_find(prototype, parameter->name) != (int)count)
         return origin_error(prototype->origin, error, "two parameters are named '%s'",
                             parameter->name);

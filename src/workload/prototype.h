@@ -1,15 +1,14 @@
-/* A C prototype, cut into its parameters. Types stay text. */
+/* A C prototype, cut into its parameters. Their types are text until they are looked up. */
 #pragma once
 
+#include "lib/type/signature.h"
 #include "workload/syntax.h"
-
-enum { MAX_PARAMETERS = 24 };
+#include "workload/type.h"
 
 typedef struct {
-    char *name;        /* "arg1" and so on where there is none */
-    char *declaration; /* with the name, and an array as the pointer that it is */
-    char *pointee;     /* the type pointed to, without qualifiers; NULL unless a * shows it */
-    gboolean is_pointer, points_to_const;
+    char *name;           /* "arg1" and so on where there is none */
+    char *before, *after; /* its declaration, around the name; an array is the pointer that it is */
+    Type type;            /* as the function takes it */
     gboolean is_output;   /* written as <T *> */
     gboolean is_variadic; /* follows the ... */
 } Parameter;
@@ -17,6 +16,7 @@ typedef struct {
 typedef struct {
     char *name;
     char *result; /* NULL for void */
+    Type result_type;
     GPtrArray *parameters;
     gboolean has_ellipsis;
     Origin origin;

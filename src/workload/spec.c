@@ -6,12 +6,12 @@
 const char *const shape_names[] = {"size", "align", "offset", "pad", NULL};
 
 static const char *const generators[] = {"choice", "file",   "uniform", "loguniform", "bits",
-                                         "buffer", "string", "out",     NULL};
+                                         "buffer", "string", "state",   "out",        NULL};
 
-Spec *spec_new(const char *name, enum spec_kind kind, Origin origin)
+static Spec *spec_new(const char *name, Origin origin)
 {
     Spec *spec = g_rc_box_new0(Spec);
-    *spec = (Spec){.name = g_strdup(name), .origin = origin, .kind = kind};
+    *spec = (Spec){.name = g_strdup(name), .origin = origin};
     return spec;
 }
 
@@ -25,7 +25,11 @@ static void spec_clear(gpointer any)
     Spec *spec = any;
     g_free(spec->name);
     g_free(spec->text);
-    g_strfreev(spec->values);
+    if (spec->file_text)
+        g_free(spec->values);
+    else
+        g_strfreev(spec->values);
+    g_free(spec->file_text);
     for (int i = 0; i < SHAPE_PARTS; i++)
         g_free(spec->shape[i]);
     g_free(spec->type);
@@ -48,12 +52,12 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
 static gboolean parse_fill(Spec *spec, const char *text, const char *folder, GError **error)
 {
     g_clear_pointer(&spec->fill, spec_unref);
-    spec->fill = spec_new(spec->name, SPEC_DEFAULT, spec->origin);
     if (g_ascii_strcasecmp(text, "random") == 0)
         return TRUE;
-    if (g_ascii_strncasecmp(text, "buffer", 6) == 0 ||
-        g_ascii_strncasecmp(text, "string", 6) == 0 || g_ascii_strcasecmp(text, "out") == 0)
+    if (g_regex_match_simple("^(buffer|string|state|out)\\b", text, G_REGEX_CASELESS | G_REGEX_RAW,
+                             0))
         return origin_error(spec->origin, error, "fill= takes values, not a buffer");
+    spec->fill = spec_new(spec->name, spec->origin);
     return parse_value(spec->fill, g_ascii_strcasecmp(text, "zero") == 0 ? "0" : text, folder,
                        error);
 }
@@ -105,7 +109,9 @@ static gboolean read_values(Spec *spec, const char *operand, const char *folder,
     g_autofree char *path =
         folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL) : g_strdup(name);
 
-    spec->values = values_file_read(path, error);
+    spec->file_text = text_read_file(path, error);
+    if (spec->file_text)
+        spec->values = values_file_parse(spec->file_text, path, &spec->count, error);
     return spec->values != NULL;
 }
 
@@ -120,7 +126,8 @@ static gboolean parse_operands(Spec *spec, const char *list, const char *folder,
         return origin_error(spec->origin, error, "a value is missing in %s", spec->text);
     if (spec_is_buffer(spec))
         return parse_buffer(spec, folder, error);
-    if (spec->kind != SPEC_CHOICE && g_strv_length(spec->values) != 2)
+    spec->count = g_strv_length(spec->values);
+    if (spec->kind != SPEC_CHOICE && spec->count != 2)
         return origin_error(spec->origin, error, "%s takes two values, as in %s(1,10)", generator,
                             generator);
     return TRUE;
@@ -134,18 +141,18 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
     gboolean has_operands = *rest == '(' && g_str_has_suffix(rest, ")");
 
     spec->text = g_strdup(text);
-    spec->kind = SPEC_DEFAULT;
+    spec->kind = SPEC_NONE;
     for (int i = 0; generators[i]; i++)
         spec->kind =
             g_str_equal(word, generators[i]) ? (enum spec_kind)(SPEC_CHOICE + i) : spec->kind;
     if (spec->kind == SPEC_BITS || spec->kind == SPEC_OUTPUT)
         return *rest == '\0' || g_str_equal(rest, "()") ||
                origin_error(spec->origin, error, "%s takes no values", word);
-    if (spec->kind != SPEC_DEFAULT && has_operands) {
+    if (spec->kind != SPEC_NONE && has_operands) {
         g_autofree char *list = syntax_trimmed(rest + 1, rest + strlen(rest) - 1);
         return parse_operands(spec, list, folder, error);
     }
-    if (spec->kind != SPEC_DEFAULT || !syntax_find(text, ""))
+    if (spec->kind != SPEC_NONE || !syntax_find(text, ""))
         return origin_error(spec->origin, error, "brackets or quotes are missing in %s", text);
 
     g_autofree char *hint = has_operands && !g_str_equal(word, "sizeof")
@@ -159,6 +166,7 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
                             text);
     spec->kind = SPEC_CHOICE;
     spec->values = g_strdupv((char *[]){spec->text, NULL});
+    spec->count = 1;
     return TRUE;
 }
 
@@ -167,7 +175,7 @@ Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GErr
     const char *equals = strchr(assignment, '=');
     g_autofree char *name = syntax_trimmed(assignment, equals ? equals : assignment);
     g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
-    g_autoptr(Spec) spec = spec_new(name, SPEC_DEFAULT, origin);
+    g_autoptr(Spec) spec = spec_new(name, origin);
 
     if (!*value || !g_regex_match_simple("^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*|\\[\\d+\\])*$", name,
                                          G_REGEX_RAW, 0)) {

@@ -3,10 +3,8 @@
 
 #include "workload/syntax.h"
 
-enum { MAX_ROWS = 4000000 };
-
 enum spec_kind {
-    SPEC_DEFAULT,
+    SPEC_NONE,
     SPEC_CHOICE, /* a constant is a choice of one */
     SPEC_FILE,
     SPEC_UNIFORM,
@@ -14,6 +12,7 @@ enum spec_kind {
     SPEC_BITS,
     SPEC_BUFFER,
     SPEC_STRING,
+    SPEC_STATE,  /* one buffer for all calls */
     SPEC_OUTPUT, /* a pointer to one value that the function writes */
 };
 
@@ -28,15 +27,16 @@ struct spec {
     Origin origin;
     enum spec_kind kind;
     char **values; /* the choices, a file's values, or a range's two ends */
+    guint count;
+    char *file_text; /* holds a file's values, which are then not allocated one by one */
 
     char *shape[SHAPE_PARTS];
     char *type, *role;
-    Spec *fill;
+    Spec *fill; /* NULL for the default */
 };
 
 /* A relative file(PATH) starts from FOLDER, if there is one. */
 Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GError **error);
-Spec *spec_new(const char *name, enum spec_kind kind, Origin origin);
 Spec *spec_ref(Spec *spec);
 void spec_unref(gpointer spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_unref)

@@ -81,17 +81,16 @@ static void add_sizes(GPtrArray *values, struct range range, const char *name)
     }
 }
 
-static gboolean is_real(const char *name, const char *text, const Prototype *prototype)
+static gboolean is_real(const char *name, const char *text, const Workload *workload)
 {
-    int index = prototype_find(prototype, name);
-    const char *type = index < 0 ? "" : prototype_parameter(prototype, index)->declaration;
+    const Type *type = workload_type_of(workload, name);
 
-    return g_regex_match_simple("[Ff]loat|double|__m\\d+d?\\b", type, G_REGEX_RAW, 0) ||
+    return (type && latput_is_floating(type->layout.fields)) ||
            g_regex_match_simple("\\d\\.\\d", text, G_REGEX_RAW, 0);
 }
 
 static gboolean add_values(GPtrArray *values, const char *name, const char *text,
-                           const Prototype *prototype)
+                           const Workload *workload)
 {
     struct range range = {0};
 
@@ -110,14 +109,14 @@ static gboolean add_values(GPtrArray *values, const char *name, const char *text
     }
     if (!parse_range(text, &range))
         return FALSE;
-    if (is_real(name, text, prototype))
+    if (is_real(name, text, workload))
         add_slices(values, range);
     else
         add_sizes(values, range, name);
     return TRUE;
 }
 
-GPtrArray *sweep_points(const char *text, const Prototype *prototype, GError **error)
+GPtrArray *sweep_points(const char *text, const Workload *workload, GError **error)
 {
     const char *equals = strchr(text, '=');
     g_autofree char *label = g_strdup_printf("--sweep '%.80s'", text);
@@ -125,7 +124,7 @@ GPtrArray *sweep_points(const char *text, const Prototype *prototype, GError **e
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free), points = specs_new();
     Origin origin = origin_new(label, 0);
 
-    if (!equals || !add_values(values, name, equals + 1, prototype)) {
+    if (!equals || !add_values(values, name, equals + 1, workload)) {
         origin_error(origin, error,
                      "expected NAME=a,b,c or NAME=LOW..HIGH, low end first, which may "
                      "end in :STEP or /POINTS");

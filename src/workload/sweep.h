@@ -1,10 +1,9 @@
 /* --sweep NAME=LOW..HIGH and NAME=a,b,c: the values that one argument or variable takes in turn. */
 #pragma once
 
-#include "workload/prototype.h"
-#include "workload/spec.h"
+#include "workload/workload.h"
 
 enum { MAX_SWEEP_POINTS = 4096 };
 
-/* A spec for each point. PROTOTYPE tells whether a range is of sizes or of real numbers. */
-GPtrArray *sweep_points(const char *text, const Prototype *prototype, GError **error);
+/* A spec for each point. WORKLOAD's types tell whether a range is of sizes or of real numbers. */
+GPtrArray *sweep_points(const char *text, const Workload *workload, GError **error);

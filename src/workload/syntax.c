@@ -36,6 +36,8 @@ const char *syntax_find(const char *text, const char *characters)
     size_t depth = 0;
 
     for (; *text; text++) {
+        if (g_ascii_isalnum(*text))
+            continue;
         if (depth == 0 && strchr(characters, *text))
             return text;
         if (*text == '"' || *text == '\'') {

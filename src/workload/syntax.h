@@ -14,8 +14,8 @@ Origin origin_new(const char *file, guint line);
 /* Sets ERROR to "FILE:LINE: ..." as bad input, and returns FALSE. */
 gboolean origin_error(Origin origin, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* The first of the CHARACTERS outside all brackets and quotes, or TEXT's end. NULL if brackets or
- * quotes before it do not match. */
+/* The first of the punctuation CHARACTERS outside all brackets and quotes, or TEXT's end. NULL if
+ * brackets or quotes before it do not match. */
 const char *syntax_find(const char *text, const char *characters);
 
 /* The trimmed pieces between such SEPARATORs; none for blank text. NULL as above. */

@@ -1,28 +1,29 @@
 #include "workload/values_file.h"
 
-#include "base/text.h"
-#include "workload/spec.h"
+#include "workload/syntax.h"
 
 #include <math.h>
 
 #define SEPARATORS " \t,;\"'"
 
 /* NULL unless WORD is a number. */
-static char *as_constant(const char *word)
+static char *as_constant(char *word)
 {
-    const char *digits = word + strspn(word, "+-"), *sign = *word == '-' ? "-" : "";
-    char *end;
+    char *digits = word + strspn(word, "+-"), *end;
+    gboolean is_negative = *word == '-';
     double number = g_ascii_strtod(word, &end);
 
     if (end == word ||
         (*end && (!g_ascii_isdigit(end[-1]) || strspn(end, "fFlLuU") != strlen(end))))
         return NULL;
     if (g_ascii_isalpha(*digits))
-        return g_strconcat(sign, isnan(number) ? "__builtin_nan(\"\")" : "__builtin_inf()", NULL);
+        return &(isnan(number) ? "-__builtin_nan(\"\")" : "-__builtin_inf()")[!is_negative];
     /* A list of numbers does not mean 010 as octal. */
     while (digits[0] == '0' && g_ascii_isdigit(digits[1]))
         digits++;
-    return g_strconcat(sign, digits, NULL);
+    if (is_negative)
+        *--digits = '-';
+    return digits;
 }
 
 /* A title or a column's name. A spoilt first value, such as "n/a" or "about 1.5", is neither. */
@@ -70,9 +71,9 @@ static gboolean read_line(struct reader *reader, char *line, GError **error)
     return TRUE;
 }
 
-char **values_file_parse(char *text, const char *path, GError **error)
+char **values_file_parse(char *text, const char *path, guint *count, GError **error)
 {
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
     struct reader reader = {values, origin_new(path, 0), {0}, 0};
 
     for (char *line; (line = strsep(&text, "\n"));) {
@@ -84,12 +85,7 @@ char **values_file_parse(char *text, const char *path, GError **error)
         origin_error(origin_new(path, 0), error, "there is no number in it");
         return NULL;
     }
+    *count = values->len;
     g_ptr_array_add(values, NULL);
     return (char **)g_ptr_array_free(g_steal_pointer(&values), FALSE);
-}
-
-char **values_file_read(const char *path, GError **error)
-{
-    g_autofree char *text = text_read_file(path, error);
-    return text ? values_file_parse(text, path, error) : NULL;
 }

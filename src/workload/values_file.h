@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
-/* As C constants. */
-char **values_file_parse(char *text, const char *path, GError **error);
-char **values_file_read(const char *path, GError **error);
+enum { MAX_ROWS = 4000000 };
+
+/* COUNT C constants, and NULL. Free only the array: they are in TEXT, which this cuts up. */
+char **values_file_parse(char *text, const char *path, guint *count, GError **error);

@@ -30,10 +30,12 @@ typedef struct {
     Prototype *prototype;
     gboolean header_may_declare; /* from `args` and `ret`, which a header's prototype overrules */
     gboolean only_sign_counts;
-    GArray *includes, *sources; /* of Phrase */
-    Phrase init, per;
+    gboolean keeps_raw_rounds;
+    GArray *includes, *sources, *feeds; /* of Phrase */
+    Phrase init, reset, reset_every, per;
     GPtrArray *specs; /* for all variants */
     GPtrArray *variants;
+    GHashTable *types; /* the Type of each type= and of each part such as "p.x", by its text */
 } Workload;
 
 Workload *workload_new(const char *name);
@@ -47,11 +49,9 @@ Variant *workload_variant(Workload *workload, const char *name);
 gboolean workload_is_column(const Workload *workload, const Variant *variant,
                             const Parameter *parameter);
 
-/* OPERAND is a shipped name, a path or a prototype. */
-Workload *workload_open(const char *operand, GError **error);
+/* The type of the parameter or part NAME; NULL for a variable. */
+const Type *workload_type_of(const Workload *workload, const char *name);
 
-/* The shipped names of GROUP, or of all groups, in order. */
-char **workload_shipped_names(const char *group);
-
-/* The inputs file of the shipped workload NAME. */
-const char *workload_shipped_text(const char *name, GError **error);
+/* The type of the elements of BUFFER, which is the value of PARAMETER. */
+const struct latput_type *workload_element(const Workload *workload, const Parameter *parameter,
+                                           const Spec *buffer);

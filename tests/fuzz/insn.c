@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (form) {
         planner_add(&planner, form, "fuzz");
         const LoopJob *job = planner.jobs->pdata[0];
-        g_assert_cmpuint(job->figures->len, <=, LATPUT_MAX_FIGURES);
+        g_assert_cmpuint(job->figures->len, <=, LATPUT_MAX_METRICS);
         g_assert_true((job->figures->len == 0) == (form->skipped != NULL));
     }
     return 0;

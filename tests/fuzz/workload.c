@@ -1,31 +1,72 @@
-/* Any text as an inputs file, through to its harness's source, and as a file of values. */
-#include "harness/source.h"
+/* Any text as an inputs file, through to the inputs of its jobs, and as a file of values. */
+#include "build/arguments.h"
+#include "build/head.h"
 #include "workload/inputs_file.h"
 #include "workload/values_file.h"
 
 #include <stdint.h>
+#include <stdlib.h>
+
+static Toolchain *tools;
+
+static void remove_folder(void)
+{
+    toolchain_free(tools);
+}
+
+/* No compiler runs, so what is not a standard type gets one. */
+static gboolean give_types(Workload *workload, const GPtrArray *specs)
+{
+    for (guint i = 0; i < workload->prototype->parameters->len; i++) {
+        Parameter *parameter = prototype_parameter(workload->prototype, i);
+        if (!type_find_standard(parameter->before, &parameter->type) ||
+            parameter->type.layout.size == 0)
+            type_find_standard("float *", &parameter->type);
+    }
+    for (guint i = 0; i < specs->len; i++) {
+        const Spec *spec = specs->pdata[i];
+        if (spec->type || (!syntax_is_identifier(spec->name) &&
+                           spec_parameter(spec, specs, workload->prototype) >= 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void describe(Workload *workload, const CaseOptions *options)
+{
+    g_autoptr(GPtrArray) none = specs_new(), specs = cases_possible_specs(workload, none, options);
+    g_autoptr(GPtrArray) cases =
+        give_types(workload, specs) ? cases_new(workload, none, options, NULL) : NULL;
+    Unit unit = {tools, options, .workload = workload};
+    Values values = values_new(&unit, job_file_new());
+
+    for (guint i = 0; cases && i < MIN(cases->len, 64); i++) {
+        arguments_describe(&values, cases->pdata[i], &(struct latput_function_job){0}, NULL);
+        json_decref(head_of(workload, options, cases->pdata[i]));
+    }
+    job_file_free(values.file);
+    values_clear(&values);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    static const ToolchainOptions defaults;
     g_autofree char *text = g_utf8_make_valid(size ? (const char *)data : "", (gssize)size);
     g_autoptr(Workload) workload = workload_new("f");
-    g_autoptr(GPtrArray) none = specs_new(), targets = g_ptr_array_new();
     /* The first line is a sweep as well. */
     g_autofree char *sweep = g_strndup(text, strcspn(text, "\n"));
     const CaseOptions options = {.sweeps = *sweep == '#' ? NULL : (char *[]){sweep, NULL}};
+    guint count;
 
+    if (!tools && (tools = toolchain_new(&defaults, FALSE, NULL)))
+        atexit(remove_folder);
     /* It would read whatever file the fuzzer named. */
     if (strcasestr(text, "file"))
         return 0;
     workload->file = g_strdup("f-inputs");
     workload->text = g_strdup(text + (options.sweeps ? strlen(sweep) : 0));
-    g_ptr_array_add(targets, &(Target){"f", "f", NULL});
-    g_autoptr(GPtrArray) cases =
-        inputs_file_parse(workload, NULL) ? cases_new(workload, none, &options, NULL) : NULL;
-    if (cases && cases->len < 64) {
-        g_autoptr(GString) source = g_string_new(NULL);
-        source_write(source, &(Harness){workload, &options, cases, targets, .batch = 1}, "x86_64");
-    }
-    g_strfreev(values_file_parse(text, "values", NULL));
+    if (inputs_file_parse(workload, NULL))
+        describe(workload, &options);
+    g_free(values_file_parse(text, "values", &count, NULL));
     return 0;
 }

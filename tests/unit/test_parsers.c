@@ -1,5 +1,6 @@
 /* Seeded property tests of the readers of workloads. */
 #include "workload/inputs_file.h"
+#include "workload/operand.h"
 #include "workload/sweep.h"
 #include "workload/values_file.h"
 
@@ -40,7 +41,7 @@ static void test_prototypes_keep_their_parameters(void)
         for (int i = 0; i < count; i++) {
             g_autofree char *name = g_strdup_printf(named[i] ? "p%d" : "arg%d", i + 1);
             g_assert_cmpstr(prototype_parameter(prototype, i)->name, ==, name);
-            g_assert_cmpint(prototype_parameter(prototype, i)->is_pointer, ==,
+            g_assert_cmpint(strchr(prototype_parameter(prototype, i)->before, '*') != NULL, ==,
                             shapes[kinds[i]].is_pointer);
         }
     }
@@ -82,16 +83,16 @@ static void test_values_keep_their_value(void)
         double number = g_rand_double_range(chance, -1e6, 1e6);
         g_autofree char *line = g_strdup_printf(PICK(chance, formats), number);
         g_autofree char *text = g_strconcat("heading\n", line, line, NULL);
-        g_auto(GStrv) values = values_file_parse(text, "test", NULL);
-        g_assert_cmpuint(g_strv_length(values), ==, 2);
+        guint count = 0;
+        g_autofree char **values = values_file_parse(text, "test", &count, NULL);
+        g_assert_cmpuint(count, ==, 2);
         g_assert_cmpfloat(g_ascii_strtod(values[1], NULL), ==, number);
     }
 }
 
 static void test_ladders_rise_from_end_to_end(void)
 {
-    g_autoptr(Prototype) prototype =
-        prototype_parse("void f(size_t n)", origin_new("test", 0), NULL);
+    g_autoptr(Workload) workload = workload_open("void f(size_t n)", NULL);
     g_autoptr(GRand) chance = g_rand_new_with_seed(4);
 
     for (int run = 0; run < RUNS / 10; run++) {
@@ -99,7 +100,7 @@ static void test_ladders_rise_from_end_to_end(void)
                high = low + g_rand_int_range(chance, 0, 100000), size = -1;
         g_autofree char *text =
             g_strdup_printf("n=%d..%d%s", (int)low, (int)high, run % 2 ? "/9" : "");
-        g_autoptr(GPtrArray) points = sweep_points(text, prototype, NULL);
+        g_autoptr(GPtrArray) points = sweep_points(text, workload, NULL);
         for (guint i = 0; i < points->len; i++) {
             gint64 next = g_ascii_strtoll(((Spec *)points->pdata[i])->text, NULL, 10);
             g_assert_true(i == 0 ? next == low : next > size);
@@ -115,7 +116,7 @@ static void test_scraps(void)
     static const char *const scraps[] = {
         "x", "=",  "(", ")",       ",",     "[",        "]",       "{", "}", "*",   "\"", "'", "\\",
         " ", "..", "1", "buffer(", "fill=", "uniform(", "double ", "<", ">", "...", ":",  "/"};
-    g_autoptr(Prototype) known = prototype_parse("void f(int x)", origin_new("test", 0), NULL);
+    g_autoptr(Workload) known = workload_open("void f(int x)", NULL);
     g_autoptr(GRand) chance = g_rand_new_with_seed(5);
 
     for (int run = 0; run < 5 * RUNS; run++) {
@@ -124,8 +125,9 @@ static void test_scraps(void)
         for (int i = g_rand_int_range(chance, 0, 8); i > 0; i--)
             g_string_append(text, PICK(chance, scraps));
         g_string_append(text, run % 4 < 2 ? ")" : "");
-        g_autoptr(Prototype) prototype = prototype_parse(text->str, known->origin, &errors[0]);
-        g_autoptr(Spec) spec = spec_parse(text->str, known->origin, NULL, &errors[1]);
+        g_autoptr(Prototype) prototype =
+            prototype_parse(text->str, known->prototype->origin, &errors[0]);
+        g_autoptr(Spec) spec = spec_parse(text->str, known->prototype->origin, NULL, &errors[1]);
         g_autoptr(GPtrArray) points = sweep_points(text->str, known, &errors[2]);
         g_assert_true(!prototype != !errors[0] && !spec != !errors[1] && !points != !errors[2]);
         for (int i = 0; i < 3; i++)

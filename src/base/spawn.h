@@ -1,0 +1,40 @@
+/* Other programs: started with an argument vector, and never left behind. */
+#pragma once
+
+#include <glib.h>
+
+/* One run of a program. */
+typedef struct {
+    GPtrArray *argv;
+    char *library_path; /* searched before LD_LIBRARY_PATH; optional */
+    char *output;       /* all that it printed */
+    gboolean succeeded;
+    GPid process;
+    int output_fd;
+} Step;
+
+Step *step_new(void);
+void step_free(gpointer step);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
+
+GPtrArray *steps_new(void);
+
+void step_add(Step *step, const char *argument, ...) G_GNUC_NULL_TERMINATED;
+void step_add_all(Step *step, const char *prefix, char **arguments);
+
+/* Runs the steps, several at once. A step that fails is no error; one that cannot start is. */
+gboolean steps_run(GPtrArray *steps, const char *folder, GError **error);
+gboolean step_run(Step *step, const char *folder, GError **error);
+
+typedef void line_handler(const char *line, void *context);
+
+/* Runs STEP and returns its standard output; `output` gets only its standard error. With ON_LINE,
+ * its descriptor 3 leads there. An interrupt is passed on as SIGTERM, and is no error. */
+char *step_capture(Step *step, const char *folder, line_handler *on_line, void *context,
+                   int *exit_status, GError **error);
+
+/* From now on, Ctrl-C and the like only stop our children and are noted, so that we can tidy up. */
+void spawn_catch_interrupts(void);
+
+/* The signal that was caught, or 0. */
+int spawn_interrupt(void);

@@ -1,0 +1,248 @@
+#include "build/job_file.h"
+
+#include "base/error.h"
+#include "lib/experiment/function_job.h"
+#include "lib/experiment/snippet_job.h"
+#include "lib/type/value.h"
+
+#include <errno.h>
+
+enum { FIRST_BLOCK_BYTES = 1 << 16, WIDEST_ALIGNMENT = 64 };
+
+/* The file is its blocks, one after the other. */
+struct block {
+    char *start;
+    size_t offset, used, capacity;
+};
+
+struct job_file {
+    GArray *blocks;
+    GHashTable *types;
+    GHashTable *pointers; /* the address of each, once writing has begun */
+};
+
+static struct block *last_block(const JobFile *file)
+{
+    return &g_array_index(file->blocks, struct block, file->blocks->len - 1);
+}
+
+static void add_block(JobFile *file, size_t offset, size_t capacity)
+{
+    struct block block = {g_malloc0(capacity), offset, 0, capacity};
+    g_array_append_val(file->blocks, block);
+}
+
+JobFile *job_file_new(void)
+{
+    JobFile *file = g_new(JobFile, 1);
+
+    *file = (JobFile){
+        g_array_new(FALSE, FALSE, sizeof(struct block)),
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        g_hash_table_new(NULL, NULL)};
+    add_block(file, 0, FIRST_BLOCK_BYTES);
+    job_file_reserve(file, sizeof(struct latput_job_file));
+    return file;
+}
+
+void job_file_free(JobFile *file)
+{
+    for (guint i = 0; i < file->blocks->len; i++)
+        g_free(g_array_index(file->blocks, struct block, i).start);
+    g_array_unref(file->blocks);
+    g_hash_table_unref(file->types);
+    g_hash_table_unref(file->pointers);
+    g_free(file);
+}
+
+void *job_file_reserve(JobFile *file, size_t bytes)
+{
+    struct block *block = last_block(file);
+
+    bytes = latput_round_up(MAX(bytes, 1), WIDEST_ALIGNMENT);
+    /* Growing with the file keeps the blocks few. */
+    if (bytes > block->capacity - block->used) {
+        add_block(file, block->offset + block->used, block->offset + block->used + bytes);
+        block = last_block(file);
+    }
+    block->used += bytes;
+    return block->start + block->used - bytes;
+}
+
+void *job_file_copy(JobFile *file, const void *data, size_t bytes)
+{
+    return bytes ? memcpy(job_file_reserve(file, bytes), data, bytes) : NULL;
+}
+
+const char *job_file_text(JobFile *file, const char *text)
+{
+    return text ? job_file_copy(file, text, strlen(text) + 1) : NULL;
+}
+
+const char *job_file_members(JobFile *file, const json_t *object)
+{
+    g_autofree char *text = json_dumps(object, JSON_COMPACT | JSON_EMBED | JSON_REAL_PRECISION(15));
+    return job_file_text(file, text ? text : "");
+}
+
+const struct latput_type *job_file_type(JobFile *file, const struct latput_type *type)
+{
+    g_autoptr(GBytes) key = g_bytes_new(type, sizeof *type);
+
+    if (!g_hash_table_contains(file->types, key))
+        g_hash_table_insert(file->types, g_bytes_ref(key), job_file_copy(file, type, sizeof *type));
+    return g_hash_table_lookup(file->types, key);
+}
+
+/* 0 for what is not in the file; nothing points to its header. */
+static guint64 offset_of(const JobFile *file, const void *address)
+{
+    for (guint i = 0; i < file->blocks->len; i++) {
+        const struct block *block = &g_array_index(file->blocks, struct block, i);
+        if ((guintptr)address - (guintptr)block->start < block->used)
+            return block->offset + ((guintptr)address - (guintptr)block->start);
+    }
+    return 0;
+}
+
+static void *pointer_at(const void *place)
+{
+    void *pointer;
+    memcpy(&pointer, place, sizeof pointer);
+    return pointer;
+}
+
+static void note_pointers(JobFile *file, const void *const *places, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pointer_at(places[i]))
+            g_hash_table_add(file->pointers, (void *)places[i]);
+}
+
+/* Takes the addresses of pointers. */
+#define NOTE(FILE, ...)                                \
+    note_pointers(FILE, (const void *[]){__VA_ARGS__}, \
+                  G_N_ELEMENTS(((const void *[]){__VA_ARGS__})))
+
+static void note_source(JobFile *file, const struct latput_source *source)
+{
+    const void *const *strings = source->values;
+
+    NOTE(file, &source->target.name, &source->target.type, &source->values);
+    if (!latput_is_pointer(source->target.type) || source->draw > LATPUT_SEQUENCE ||
+        !offset_of(file, strings))
+        return;
+    for (size_t i = 0; i < source->count; i++)
+        if (offset_of(file, strings[i]))
+            NOTE(file, &strings[i]);
+}
+
+static void note_formula(JobFile *file, const struct latput_formula *formula)
+{
+    NOTE(file, &formula->member, &formula->compute);
+}
+
+static void note_function(JobFile *file, const struct latput_function_job *job)
+{
+    const struct latput_signature *signature = job->signature;
+    const struct latput_inputs *inputs = job->inputs;
+
+    NOTE(file, &job->target.address, &job->target.library, &job->target.symbol, &job->target.file,
+         &job->signature, &job->inputs, &signature->members, &signature->result, &inputs->sources,
+         &inputs->buffers, &inputs->feeds, &inputs->file, &inputs->lines, &inputs->init,
+         &inputs->reset, &inputs->per_unit);
+    note_formula(file, &inputs->per);
+    for (size_t i = 0; i < signature->member_count; i++)
+        NOTE(file, &signature->members[i].name, &signature->members[i].type);
+    for (size_t i = 0; i < inputs->source_count; i++)
+        note_source(file, &inputs->sources[i]);
+    for (size_t i = 0; i < inputs->buffer_count; i++) {
+        const struct latput_buffer *buffer = &inputs->buffers[i];
+        note_formula(file, &buffer->length);
+        note_formula(file, &buffer->align);
+        note_formula(file, &buffer->offset);
+        note_formula(file, &buffer->pad);
+        note_source(file, &buffer->fill);
+    }
+}
+
+static void note_snippet(JobFile *file, const struct latput_snippet_job *job)
+{
+    NOTE(file, &job->figures);
+    for (size_t i = 0; i < job->figure_count; i++) {
+        const struct latput_snippet_figure *figure = &job->figures[i];
+        NOTE(file, &figure->name, &figure->loop.run, &figure->helper.run, &figure->bare.run);
+    }
+}
+
+static void note_all(JobFile *file, const struct latput_job_file *header)
+{
+    NOTE(file, &header->settings.head, &header->settings.events, &header->settings.encoder,
+         &header->jobs);
+    for (const struct latput_job *job = header->jobs; job < header->jobs + header->job_count;
+         job++) {
+        NOTE(file, &job->name, &job->head, &job->experiment, &job->parameters, &job->program,
+             &job->error);
+        if (job->parameters && g_str_equal(job->experiment, "function"))
+            note_function(file, job->parameters);
+        else if (job->parameters)
+            note_snippet(file, job->parameters);
+    }
+}
+
+static guint64 append_list(JobFile *file, const GArray *offsets)
+{
+    return offset_of(file, job_file_copy(file, offsets->data, offsets->len * sizeof(guint64)));
+}
+
+static int by_offset(gconstpointer a, gconstpointer b)
+{
+    return (*(const guint64 *)a > *(const guint64 *)b) -
+           (*(const guint64 *)a < *(const guint64 *)b);
+}
+
+static void relocate(JobFile *file, struct latput_job_file *header)
+{
+    g_autoptr(GArray) data = g_array_new(FALSE, FALSE, sizeof(guint64)),
+                      links = g_array_new(FALSE, FALSE, sizeof(guint64));
+    GHashTableIter pointers;
+    void *place;
+
+    note_all(file, header);
+    g_hash_table_iter_init(&pointers, file->pointers);
+    while (g_hash_table_iter_next(&pointers, &place, NULL)) {
+        guint64 offset = offset_of(file, place), target = offset_of(file, pointer_at(place));
+        g_array_append_val(target ? data : links, offset);
+        if (target)
+            memcpy(place, &target, sizeof target);
+    }
+    g_array_sort(data, by_offset);
+    g_array_sort(links, by_offset);
+    header->data_pointers = append_list(file, data);
+    header->data_pointer_count = data->len;
+    header->links = append_list(file, links);
+    header->link_count = links->len;
+    header->bytes = last_block(file)->offset + last_block(file)->used;
+}
+
+gboolean job_file_write(JobFile *file, const struct latput_settings *settings, const GArray *jobs,
+                        const char *path, GError **error)
+{
+    struct latput_job_file *header = (void *)g_array_index(file->blocks, struct block, 0).start;
+
+    *header = (struct latput_job_file){
+        LATPUT_JOB_MAGIC, .settings = *settings,
+        .jobs = job_file_copy(file, jobs->data, jobs->len * sizeof(struct latput_job)),
+        .job_count = jobs->len};
+    relocate(file, header);
+
+    FILE *stream = fopen(path, "wbe");
+    gboolean written = stream != NULL;
+    for (guint i = 0; written && i < file->blocks->len; i++) {
+        const struct block *block = &g_array_index(file->blocks, struct block, i);
+        written = fwrite(block->start, 1, block->used, stream) == block->used;
+    }
+    if (stream && fclose(stream) != 0)
+        written = FALSE;
+    return written || bad_input(error, "cannot write %s: %s", path, g_strerror(errno));
+}

@@ -1,0 +1,33 @@
+/* A runner that is linked with code: the user's, a shim, or ready-made loops. */
+#pragma once
+
+#include "build/job_file.h"
+#include "build/toolchain.h"
+#include "lib/experiment/function_job.h"
+
+typedef struct {
+    GPtrArray *links;     /* symbols, in the order of `latput_links` */
+    GHashTable *numbers;  /* of each of those, from 1 */
+    GPtrArray *arguments; /* objects and libraries, for the linker */
+    GHashTable *files;    /* each of those that is the user's: the name that the user knows */
+    GPtrArray *sought;    /* each struct latput_target whose file only the linker can find */
+    gboolean has_ifunc;
+    char *path;    /* once it is due to be linked */
+    GError *error; /* why that failed */
+} Program;
+
+Program *program_new(void);
+void program_free(gpointer program);
+
+/* What stands for SYMBOL's address in a job. */
+void *program_link(Program *program, const char *symbol);
+
+/* Adds an argument for the linker, unless it is there already. SHOWN_AS may be NULL. */
+void program_add(Program *program, const char *argument, const char *shown_as);
+
+/* The step that links it with RUNTIME. With JOB_FILE, the program measures that on its own. */
+Step *program_link_step(Program *program, Toolchain *tools, char **runtime, const char *job_file,
+                        GError **error);
+
+/* Completes the sought targets, which are in FILE, from that step. Or else sets its error. */
+void program_note_link(Program *program, const Toolchain *tools, const Step *step, JobFile *file);

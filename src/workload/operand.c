@@ -1,0 +1,103 @@
+#include "workload/operand.h"
+
+#include "base/assets.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "workload/inputs_file.h"
+
+#define SUFFIX "-inputs"
+
+/* "exp" from "benchtests/exp-inputs", or from "exp-inputs.txt" as some editors save it. */
+static char *function_of(const char *path)
+{
+    char *name = g_path_get_basename(path), *suffix = strcasestr(name, SUFFIX);
+    name[suffix ? (size_t)(suffix - name) : strcspn(name, ".")] = '\0';
+    return name;
+}
+
+char **workload_shipped_names(const char *group)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autofree char *pattern = g_strdup_printf("workloads/%s/*" SUFFIX, group ? group : "*");
+
+    for (const struct asset *asset = latput_assets; asset->name; asset++)
+        if (g_pattern_match_simple(pattern, asset->name)) {
+            g_autofree char *name = function_of(asset->name);
+            g_strv_builder_add(names, name);
+        }
+    return g_strv_builder_end(names);
+}
+
+static const struct asset *find_shipped(const char *name)
+{
+    g_autofree char *ending = g_strconcat("/", name, SUFFIX, NULL);
+    for (const struct asset *asset = latput_assets; asset->name; asset++)
+        if (syntax_is_identifier(name) && g_str_has_suffix(asset->name, ending))
+            return asset;
+    return NULL;
+}
+
+const char *workload_shipped_text(const char *name, GError **error)
+{
+    if (find_shipped(name))
+        return find_shipped(name)->data;
+    g_auto(GStrv) names = workload_shipped_names(NULL);
+    g_autofree char *hint = text_suggest(name, (const char **)names);
+    bad_input(error,
+              "no shipped workload '%s'%s\n'latput list' names them all; for another function "
+              "give its prototype, as in 'double %s(double x)'",
+              name, hint, name);
+    return NULL;
+}
+
+static Workload *from_shipped(const char *name, const struct asset *asset, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(asset->name);
+    g_autoptr(Workload) workload = workload_new(name);
+
+    workload->group = g_path_get_basename(folder);
+    workload->file = g_path_get_basename(asset->name);
+    workload->text = g_strdup(asset->data);
+    return inputs_file_parse(workload, error) ? g_steal_pointer(&workload) : NULL;
+}
+
+static Workload *from_file(const char *path, GError **error)
+{
+    g_autofree char *name = function_of(path);
+    g_autoptr(Workload) workload = workload_new(name);
+
+    workload->file = g_strdup(path);
+    workload->folder = g_path_get_dirname(path);
+    workload->text = text_read_file(path, error);
+    return workload->text && inputs_file_parse(workload, error) ? g_steal_pointer(&workload) : NULL;
+}
+
+static Workload *from_prototype(const char *text, GError **error)
+{
+    g_autofree char *one_line = g_strdelimit(g_strdup(text), "\r\n", ' ');
+    g_autofree char *label = g_strdup_printf("prototype '%.200s'", one_line);
+    Prototype *prototype = prototype_parse(one_line, origin_new(label, 0), error);
+
+    if (!prototype)
+        return NULL;
+    Workload *workload = workload_new(prototype->name);
+    workload->prototype = prototype;
+    workload_variant(workload, "");
+    return workload;
+}
+
+Workload *workload_open(const char *operand, GError **error)
+{
+    const struct asset *asset = find_shipped(operand);
+
+    if (asset)
+        return from_shipped(operand, asset, error);
+    if (g_file_test(operand, G_FILE_TEST_EXISTS) || strcasestr(operand, SUFFIX))
+        return from_file(operand, error);
+    if (strpbrk(operand, "( "))
+        return from_prototype(operand, error);
+    if (!syntax_is_identifier(operand))
+        return from_file(operand, error);
+    workload_shipped_text(operand, error);
+    return NULL;
+}
