@@ -76,6 +76,9 @@ void latput_abi_add_result(struct latput_convention *convention, const struct la
 void latput_abi_add_argument(struct latput_convention *convention, const struct latput_type *type,
                              struct latput_slot start);
 
+/* The width of the widest vector registers that this CPU has. */
+unsigned latput_arch_vector_bytes(void);
+
 /* The registers that carry arguments, and results, in order. */
 struct latput_operand latput_abi_argument(enum latput_file file, unsigned index);
 struct latput_operand latput_abi_result(enum latput_file file, unsigned index);

@@ -18,9 +18,6 @@ struct latput_registers {
 void latput_arch_stub(void);
 unsigned latput_captured(struct latput_registers *registers);
 
-/* How much of each vector register the stub sees. */
-unsigned latput_arch_vector_bytes(void);
-
 struct latput_probe {
     const unsigned char *stack; /* where the caller's frame ends */
     size_t others_taken;        /* of two values in LATPUT_OTHER_FILE */

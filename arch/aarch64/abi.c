@@ -1,5 +1,5 @@
 /* AAPCS64's parameter passing (sections 6.8 and 6.9). */
-#include "capture.h"
+#include "abi.h"
 
 struct latput_operand latput_abi_argument(enum latput_file file, unsigned index)
 {
@@ -97,9 +97,11 @@ void latput_abi_add_argument(struct latput_convention *convention, const struct 
         return;
     }
     for (unsigned i = 0; i < count; i++, ++*used)
-        latput_abi_add_slot(
-            convention,
-            bytes ? (struct latput_slot){{LATPUT_VECTOR, *used}, start.offset + i * bytes, bytes,
-                                         start.argument}
-                  : latput_abi_word(type, start, 8 * i, latput_abi_argument(LATPUT_INTEGER, *used)));
+        latput_abi_add_slot(convention,
+                            bytes ? (struct latput_slot){{LATPUT_VECTOR, *used},
+                                                         start.offset + i * bytes,
+                                                         bytes,
+                                                         start.argument}
+                                  : latput_abi_word(type, start, 8 * i,
+                                                    latput_abi_argument(LATPUT_INTEGER, *used)));
 }

@@ -1,5 +1,5 @@
 /* The System V AMD64 psABI's parameter passing (section 3.2.3). */
-#include "capture.h"
+#include "abi.h"
 
 struct latput_operand latput_abi_argument(enum latput_file file, unsigned index)
 {
@@ -87,8 +87,9 @@ void latput_abi_add_argument(struct latput_convention *convention, const struct 
         for (unsigned i = 0; i < classes.count; i++) {
             unsigned *used = classes.files[i] == LATPUT_INTEGER ? &convention->integers_used
                                                                 : &convention->vectors_used;
-            latput_abi_add_slot(convention, piece(convention, type, start, &classes, i,
-                                                  latput_abi_argument(classes.files[i], (*used)++)));
+            latput_abi_add_slot(convention,
+                                piece(convention, type, start, &classes, i,
+                                      latput_abi_argument(classes.files[i], (*used)++)));
         }
         return;
     }

@@ -203,7 +203,8 @@ void latput_emit_move(struct latput_code *code, struct latput_operand to,
                       struct latput_operand from, unsigned bytes, bool is_signed)
 {
     if (from.file == LATPUT_OTHER_FILE) {
-        legacy(code, 4, X87_M80, STORE_X87, to.file == LATPUT_MEMORY ? to : latput_on_stack(X87_OUT));
+        legacy(code, 4, X87_M80, STORE_X87,
+               to.file == LATPUT_MEMORY ? to : latput_on_stack(X87_OUT));
         if (to.file != LATPUT_MEMORY)
             move_directly(code, to, latput_on_stack(X87_OUT), 4, false);
     } else if (to.file != LATPUT_OTHER_FILE) {

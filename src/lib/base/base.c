@@ -13,6 +13,15 @@ bool latput_fail(struct latput_error *error, const char *format, ...)
     return false;
 }
 
+void latput_append(char *text, size_t size, const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text + used, size - used, format, values);
+    va_end(values);
+}
+
 double latput_seconds(void)
 {
     struct timespec now;

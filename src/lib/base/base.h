@@ -7,9 +7,15 @@
 
 #define LATPUT_COUNT(array) (sizeof(array) / sizeof *(array))
 
+enum { LATPUT_MAX_TEXT = sizeof(struct latput_error) };
+
 /* Fills ERROR and returns false. */
 bool latput_fail(struct latput_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Adds to the text at the start of SIZE bytes, as far as it fits. */
+void latput_append(char *text, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 double latput_seconds(void);
 
@@ -27,9 +33,14 @@ static inline size_t latput_max(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+static inline size_t latput_divide_up(size_t value, size_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
 static inline size_t latput_round_up(size_t value, size_t multiple)
 {
-    return (value + multiple - 1) / multiple * multiple;
+    return latput_divide_up(value, multiple) * multiple;
 }
 
 /* The SplitMix64 generator: any state is a good seed. */

@@ -1,9 +1,9 @@
-/* A file of its own, so that static programs do not link the loader. */
-#include "worker/program.h"
+#include "lib/call/load.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
-latput_code_address *latput_load(const char *library, const char *symbol)
+static void *find(const char *library, const char *symbol)
 {
     int flags = RTLD_NOW | RTLD_LOCAL;
 #if defined RTLD_DEEPBIND && !defined __SANITIZE_ADDRESS__
@@ -11,5 +11,18 @@ latput_code_address *latput_load(const char *library, const char *symbol)
     flags |= RTLD_DEEPBIND;
 #endif
     void *handle = dlopen(library, flags);
-    return handle ? (latput_code_address *)dlsym(handle, symbol) : NULL;
+    return handle ? dlsym(handle, symbol) : NULL;
+}
+
+void *latput_load(const char *library, const char *symbol, char *file, struct latput_error *error)
+{
+    /* libm depends on libc, and in musl that name is libc's. */
+    void *address = find(library ? library : "libm.so.6", symbol);
+    Dl_info home;
+
+    if (!address)
+        latput_fail(error, "cannot be loaded: %s", dlerror());
+    else if (file && dladdr(address, &home))
+        snprintf(file, LATPUT_MAX_TEXT, "%s", home.dli_fname);
+    return address;
 }

@@ -1,6 +1,7 @@
 #include "lib/counter/clock.h"
 
 #include "lib/stats/estimate.h"
+#include "lib/stats/thresholds.h"
 
 #include <linux/perf_event.h>
 #include <math.h>
@@ -22,6 +23,8 @@ static struct latput_reading time_with_pmu(struct latput_clock *clock, latput_lo
 {
     uint64_t before = 0, after = 0;
     clock->lost |= !latput_perf_read(&clock->cycles, &before);
+    if (clock->base.read_traps)
+        latput_arch_clear_returns();
     struct latput_reading reading = time_with_timer(clock, loop, iterations, data);
     clock->lost |= !latput_perf_read(&clock->cycles, &after);
     reading.cycles = (double)(after - before);
@@ -71,42 +74,54 @@ static struct latput_reading least_reading(struct latput_clock *clock, size_t it
     return least;
 }
 
-static void dawdle(size_t iterations, void *data)
+static void spin(size_t iterations, void *data)
 {
     (void)data;
     for (; iterations > 0; iterations--)
         __asm__ volatile("" : "+r"(iterations));
 }
 
-/* Runs of slowly growing length read as few distinct values as the timer's step allows. Steps need
- * not be whole ticks, so neighbours one tick apart are one value unless most are. */
+/* A step need not be a whole number of ticks: 24 MHz scaled to 1 GHz reads 41, 42, 83, 84. So two
+ * neighbours are one value, and only a longer run of them shows a step of one. */
+double latput_timer_step(double *ticks, size_t count)
+{
+    size_t gaps = 0;
+
+    latput_sort(ticks, count);
+    double first = ticks[0], last = first; /* of the latest neighbours */
+    for (size_t i = 1; i < count; i++) {
+        double reading = ticks[i];
+        if (reading - last > 1) {
+            ticks[gaps++] = reading - first;
+            first = reading;
+        } else if (reading - first > 1) {
+            return 1;
+        }
+        last = reading;
+    }
+    return gaps < 3 ? 0 : latput_quantile(ticks, gaps, 0.25);
+}
+
 static double measure_step(struct latput_clock *clock)
 {
     enum { RUNS = 128 };
-    double ticks[RUNS], gaps[RUNS];
-    size_t wide = 0, narrow = 0;
+    double ticks[RUNS];
 
     for (size_t i = 0; i < RUNS; i++)
-        ticks[i] = clock->time(clock, dawdle, 3 * i, NULL).ticks;
-    latput_quantile(ticks, RUNS, 0);
-    for (size_t i = 1; i < RUNS; i++) {
-        double gap = ticks[i] - ticks[i - 1];
-        narrow += gap == 1;
-        if (gap > 1)
-            gaps[wide++] = gap;
-    }
-    if (wide >= 3 && narrow <= wide)
-        return latput_quantile(gaps, wide, 0.25);
+        ticks[i] = clock->time(clock, spin, 3 * i, NULL).ticks;
+    double step = latput_timer_step(ticks, RUNS);
+    if (step > 0)
+        return step;
 
-    /* The runs were shorter than a step, or the step is one tick: watch it change. */
-    double step = INFINITY;
-    for (int i = 0; narrow == 0 && i < 8; i++) {
+    /* The runs were hardly longer than a step: watch it change. */
+    step = INFINITY;
+    for (int i = 0; i < 8; i++) {
         uint64_t start = latput_arch_ticks(), next;
         while ((next = latput_arch_ticks()) == start)
             continue;
         step = fmin(step, (double)(next - start));
     }
-    return narrow ? 1 : step;
+    return step;
 }
 
 struct instant {
@@ -154,9 +169,9 @@ static void measure_timer(struct latput_timebase *base)
         (ticks - base->overhead_ticks) / (double)iterations / LATPUT_CHAIN_LENGTH;
     struct instant end = instant_now();
     base->ticks_per_ns = (double)(end.ticks - start.ticks) / (end.seconds - start.seconds) / 1e9;
-    /* Short enough to fit between interrupts, long enough to drown the step and the fences. */
-    base->sample_ticks =
-        fmax(4000 * base->ticks_per_ns, fmax(400 * base->step_ticks, 100 * base->overhead_ticks));
+    base->sample_ticks = fmax(
+        LATPUT_SAMPLE_NS * base->ticks_per_ns,
+        fmax(LATPUT_SAMPLE_STEPS * base->step_ticks, LATPUT_SAMPLE_FENCES * base->overhead_ticks));
 }
 
 /* NULL if the open counter can be trusted, else why not. */
@@ -179,6 +194,18 @@ static const char *distrust(struct latput_clock *clock)
     return NULL;
 }
 
+static bool read_traps(const struct latput_clock *clock)
+{
+    uint64_t least = UINT64_MAX, count;
+
+    for (int i = 0; i < 5; i++) {
+        uint64_t start = latput_arch_ticks();
+        latput_perf_read(&clock->cycles, &count);
+        least = latput_min(least, latput_arch_ticks() - start);
+    }
+    return !clock->cycles.page || (double)least > LATPUT_TRAP_CYCLES * clock->base.ticks_per_cycle;
+}
+
 static struct latput_refusal try_pmu(struct latput_timebase *base)
 {
     struct latput_clock clock;
@@ -189,8 +216,9 @@ static struct latput_refusal try_pmu(struct latput_timebase *base)
                                      latput_perf_cure(code)};
     base->pmu = !refusal.cause;
     if (base->pmu) {
-        /* A read can trap to the kernel or the hypervisor; its jitter must stay small. */
         base->user_access = clock.cycles.page != NULL;
+        base->read_traps = clock.base.read_traps = read_traps(&clock);
+        /* The jitter of a read must stay small. */
         base->sample_ticks =
             fmax(base->sample_ticks, 50 * least_reading(&clock, 0).cycles * base->ticks_per_cycle);
     }
@@ -202,8 +230,13 @@ bool latput_timebase_probe(struct latput_timebase *base, enum latput_counter cou
                            const struct latput_core *core, struct latput_refusal *refusal,
                            struct latput_error *error)
 {
-    *base = (struct latput_timebase){.place = base->place,
-                                     .canary_limit = core->width ? 1.2 / core->width : INFINITY};
+    double width_limit = LATPUT_KNOWN_WIDTH_MARGIN * LATPUT_CHAIN_LENGTH / fmax(core->width, 1);
+
+    *base =
+        (struct latput_timebase){.place = base->place,
+                                 .core_kind = latput_arch_core_kind(),
+                                 .best_canaries = {{INFINITY, INFINITY}, {INFINITY, INFINITY}},
+                                 .canary_limits = {core->width ? width_limit : INFINITY, INFINITY}};
     measure_timer(base);
     if (counter == LATPUT_COUNTER_CALIBRATED)
         *refusal =

@@ -4,6 +4,9 @@
 #include "arch.h"
 #include "lib/counter/perf.h"
 
+/* Cycles per iteration of the two canaries, which rise when an SMT sibling is busy. */
+enum latput_canary { LATPUT_WIDTH_CANARY, LATPUT_WINDOW_CANARY, LATPUT_CANARIES };
+
 /* What was found out about this machine's counters. Plain data: rounds in other processes get a
  * copy. */
 struct latput_timebase {
@@ -13,7 +16,10 @@ struct latput_timebase {
     double ticks_per_ns, step_ticks, overhead_ticks;
     double ticks_per_cycle; /* a first look; samples take their own */
     double sample_ticks;
-    double canary_limit; /* cycles per NOP on a quiet core; rounds tighten it */
+    bool read_traps; /* the kernel or the hypervisor serves each read of the PMU */
+    uint64_t core_kind;
+    double best_canaries[LATPUT_CANARIES][2]; /* the two lowest that rounds have seen */
+    double canary_limits[LATPUT_CANARIES];    /* of a quiet core */
 };
 
 struct latput_reading {
@@ -40,10 +46,18 @@ bool latput_timebase_probe(struct latput_timebase *base, enum latput_counter cou
                            const struct latput_core *core, struct latput_refusal *refusal,
                            struct latput_error *error);
 
+/* The step of a timer that gave COUNT readings of slowly growing runs; 0 if they do not show it. */
+double latput_timer_step(double *ticks, size_t count);
+
 /* Pins the thread and opens the counter that BASE names. */
 bool latput_clock_open(struct latput_clock *clock, const struct latput_timebase *base,
                        struct latput_error *error);
 void latput_clock_close(struct latput_clock *clock);
+
+static inline double latput_cycles_per_second(const struct latput_timebase *base)
+{
+    return 1e9 * base->ticks_per_ns / base->ticks_per_cycle;
+}
 
 /* False if the readings so far must not be used. */
 bool latput_clock_check(const struct latput_clock *clock, struct latput_error *error);

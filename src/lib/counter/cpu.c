@@ -101,7 +101,7 @@ bool latput_place_choose(struct latput_place *place, int cpu, const cpu_set_t *a
     struct topology topology = {.sysfs = sysfs};
 
     find_pmus(&topology);
-    *place = (struct latput_place){.mixed = topology.pmu_count > 1};
+    *place = (struct latput_place){.allowed = *allowed, .mixed = topology.pmu_count > 1};
     if (cpu == LATPUT_ANY_CPU)
         choose_twins(place, &topology, allowed);
     else if (cpu >= 0 && cpu < CPU_SETSIZE && CPU_ISSET(cpu, allowed))
@@ -121,7 +121,7 @@ bool latput_place_pin(const struct latput_place *place, struct latput_error *err
 
     CPU_ZERO(&only);
     CPU_SET(cpu, &only);
-    return sched_setaffinity(0, sizeof only, &only) == 0 ||
+    return sched_setaffinity(0, sizeof only, place->is_unpinned ? &place->allowed : &only) == 0 ||
            latput_fail(error, "cannot pin to CPU %d: %s", cpu, strerror(errno));
 }
 

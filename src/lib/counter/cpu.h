@@ -10,6 +10,8 @@ enum { LATPUT_ANY_CPU = -1, LATPUT_MAX_TWINS = 8 };
 struct latput_place {
     int cpus[LATPUT_MAX_TWINS]; /* of one core type; the sampler moves on when one is disturbed */
     size_t count, current;
+    bool is_unpinned; /* the code under test has threads, which may use any allowed CPU */
+    cpu_set_t allowed;
     bool mixed;        /* the machine has more than one kind of core PMU */
     uint32_t pmu_type; /* perf_event's number for these CPUs' PMU; 0 if sysfs names none */
 };
@@ -18,7 +20,7 @@ struct latput_place {
 bool latput_place_choose(struct latput_place *place, int cpu, const cpu_set_t *allowed,
                          const char *sysfs, struct latput_error *error);
 
-/* Pins the calling thread to the place's current CPU. */
+/* Pins the calling thread to the place's current CPU, unless it is to stay unpinned. */
 bool latput_place_pin(const struct latput_place *place, struct latput_error *error);
 
 /* Sleeps briefly and wakes on the next twin. A hypervisor often puts a CPU that went idle on

@@ -2,7 +2,6 @@
 
 #include <linux/perf_event.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/resource.h>
@@ -139,20 +138,20 @@ bool latput_tally_close(struct latput_tally *tally, struct latput_error *error)
                                  tally->event->name);
 }
 
-bool latput_events_prepare(struct latput_events *events, const char *const *names,
-                           latput_encoder *encoder, const struct latput_place *place,
-                           struct latput_error *error)
+bool latput_events_add(struct latput_events *events, const struct latput_event *event,
+                       latput_encoder *encoder, const struct latput_place *place,
+                       struct latput_error *error)
 {
-    for (events->count = 0; names && *names; names++) {
-        struct latput_tally tally;
-        if (events->count == LATPUT_MAX_EVENTS)
-            return latput_fail(error, "more events than the limit of %d", LATPUT_MAX_EVENTS);
-        struct latput_event *event = &events->list[events->count++];
-        if (!latput_event_generic(*names, event) && !encoder(*names, event, error))
-            return false;
-        snprintf(event->name, sizeof event->name, "%s", *names);
-        if (!latput_tally_open(&tally, event, place, error) || !latput_tally_close(&tally, error))
+    struct latput_tally tally;
+
+    if (events->count == LATPUT_MAX_EVENTS)
+        return latput_fail(error, "more events than the limit of %d", LATPUT_MAX_EVENTS);
+    struct latput_event *added = &events->list[events->count++];
+    if (!latput_event_generic(event->name, added)) {
+        *added = *event;
+        if (encoder && !encoder(event->name, added, error))
             return false;
     }
-    return true;
+    memcpy(added->name, event->name, sizeof added->name);
+    return latput_tally_open(&tally, added, place, error) && latput_tally_close(&tally, error);
 }

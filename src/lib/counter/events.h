@@ -1,4 +1,4 @@
-/* Event names, and counting one event over a stretch of work. */
+/* Event names, and counting one event over a run of a loop. */
 #pragma once
 
 #include "lib/counter/perf.h"
@@ -24,10 +24,11 @@ const char *latput_event_generic_name(size_t index);
 bool latput_event_is_cycles(const struct latput_event *event);
 bool latput_event_is_instructions(const struct latput_event *event);
 
-/* Encodes the NULL-terminated NAMES (or none), and proves that each counts at PLACE. */
-bool latput_events_prepare(struct latput_events *events, const char *const *names,
-                           latput_encoder *encoder, const struct latput_place *place,
-                           struct latput_error *error);
+/* Adds EVENT, and proves that it counts at PLACE. It is encoded from its name if that is generic,
+ * or if there is an ENCODER. */
+bool latput_events_add(struct latput_events *events, const struct latput_event *event,
+                       latput_encoder *encoder, const struct latput_place *place,
+                       struct latput_error *error);
 
 /* An open event. One is open at a time, so none is ever multiplexed. */
 struct latput_tally {

@@ -10,7 +10,15 @@
 
 static int open_event(struct perf_event_attr *attributes, int cpu)
 {
-    return (int)syscall(SYS_perf_event_open, attributes, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    long fd = syscall(SYS_perf_event_open, attributes, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+
+    /* The driver for Apple's PMU counts nothing that could include a guest. */
+    if (fd < 0 && errno == EOPNOTSUPP) {
+        struct perf_event_attr host_only = *attributes;
+        host_only.exclude_guest = 1;
+        fd = syscall(SYS_perf_event_open, &host_only, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    }
+    return (int)fd;
 }
 
 /* A mixed machine has one PMU for each kind of core, and a generic event must name the right one:
@@ -112,9 +120,9 @@ const char *latput_perf_cause(int code)
 {
     switch (code) {
     case EACCES:
+        return "perf_event is not permitted for this user (kernel.perf_event_paranoid)";
     case EPERM:
-        return "perf_event is not permitted for this user (kernel.perf_event_paranoid, or a "
-               "container's seccomp filter)";
+        return "perf_event is not permitted here, as under a container's seccomp filter";
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:
@@ -130,8 +138,9 @@ const char *latput_perf_cure(int code)
 {
     switch (code) {
     case EACCES:
-    case EPERM:
         return "sysctl kernel.perf_event_paranoid=2";
+    case EPERM:
+        return "the capability CAP_PERFMON (docker run --cap-add PERFMON)";
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:

@@ -35,7 +35,7 @@ struct latput_buffer {
     enum latput_buffer_role role;
     bool is_string;
     bool is_state; /* one object for all calls, filled once: state(), or --init names it */
-    struct latput_formula length; /* bytes of a buffer, elements of a string */
+    struct latput_formula length;             /* bytes of a buffer, elements of a string */
     struct latput_formula align, offset, pad; /* an alignment of 0: none was given */
     struct latput_source fill;                /* its target has the buffer's name */
 };
@@ -63,8 +63,8 @@ struct latput_inputs {
     bool cold;
 
     void (*init)(const void *row), (*reset)(const void *row);
-    bool reset_uses_arguments;
-    size_t reset_every; /* calls; 0 if not given */
+    uint32_t reset_arguments; /* that --reset names, a bit for each */
+    size_t reset_every;       /* calls; 0 if not given */
 
     const char *per_unit; /* NULL if there is no divisor */
     struct latput_formula per;

@@ -11,4 +11,5 @@ enum latput_role {
     LATPUT_RANGE_LATENCY,
     LATPUT_RANGE_THROUGHPUT,
     LATPUT_OTHER_METRIC, /* any quantity, with a name and a unit of its own */
+    LATPUT_DETAIL,       /* needs no precision, and only its experiment reports it */
 };

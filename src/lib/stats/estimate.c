@@ -1,5 +1,7 @@
 #include "lib/stats/estimate.h"
 
+#include "lib/stats/thresholds.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,12 +11,24 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-double latput_quantile(double *values, size_t count, double share)
+void latput_sort(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, ascending);
+}
+
+double latput_quantile(double *values, size_t count, double share)
+{
+    latput_sort(values, count);
     double place = share * (double)(count - 1);
     size_t below = (size_t)place;
     return values[below] + (place - (double)below) * (values[(size_t)ceil(place)] - values[below]);
+}
+
+struct latput_range latput_fences(double *values, size_t count, double least_distance)
+{
+    double low = latput_quantile(values, count, 0.25), high = latput_quantile(values, count, 0.75);
+    double distance = fmax(LATPUT_FENCE_SPREADS * (high - low), least_distance);
+    return (struct latput_range){low - distance, high + distance};
 }
 
 double latput_student_t(size_t freedom, enum latput_confidence confidence)
@@ -38,7 +52,7 @@ double latput_student_t(size_t freedom, enum latput_confidence confidence)
 struct latput_estimate latput_estimate(double *values, size_t count, double trim,
                                        enum latput_confidence confidence)
 {
-    qsort(values, count, sizeof *values, ascending);
+    latput_sort(values, count);
     size_t cut = (size_t)(trim * (double)count), kept = count - 2 * cut;
     double least = values[cut], most = values[count - 1 - cut];
     double sum = 0, squares = 0;
@@ -63,7 +77,7 @@ bool latput_two_modes(double *values, size_t count, double modes[2])
     size_t smallest_group = count / 5 > 3 ? count / 5 : 3, split = 0;
     double gap = 0;
 
-    qsort(values, count, sizeof *values, ascending);
+    latput_sort(values, count);
     for (size_t i = smallest_group; i + smallest_group <= count; i++)
         if (values[i] - values[i - 1] > gap) {
             gap = values[i] - values[i - 1];

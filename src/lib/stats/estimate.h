@@ -4,9 +4,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The share cut from each end, unless rare slow inputs must count. */
-#define LATPUT_TRIM 0.2
-
 enum latput_confidence { LATPUT_95_PERCENT, LATPUT_99_PERCENT };
 
 struct latput_estimate {
@@ -17,7 +14,15 @@ struct latput_estimate {
 struct latput_estimate latput_estimate(double *values, size_t count, double trim,
                                        enum latput_confidence confidence);
 
+void latput_sort(double *values, size_t count);
 double latput_quantile(double *values, size_t count, double share);
+
+struct latput_range {
+    double low, high;
+};
+
+/* Tukey's outer fences, but at least LEAST_DISTANCE from the quartiles. */
+struct latput_range latput_fences(double *values, size_t count, double least_distance);
 
 /* The two-sided critical value of Student's t. */
 double latput_student_t(size_t freedom, enum latput_confidence confidence);

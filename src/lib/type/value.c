@@ -1,117 +1,131 @@
-#include "worker/value.h"
-
-#include "lib/base/base.h"
+#include "lib/type/value.h"
 
 #include <float.h>
 #include <math.h>
 
-static const float float_pattern = -3;
-static const double double_pattern = -3;
-static const long double long_double_pattern = -3;
-static const latput_binary128 binary128_pattern = -3;
-
 static const struct format {
-    const void *pattern;
-    unsigned short size;
     int digits, least_exponent, decimals;
 } formats[] = {
-    [FIELD_FLOAT] = {&float_pattern, sizeof(float), FLT_MANT_DIG, FLT_MIN_EXP, 9},
-    [FIELD_DOUBLE] = {&double_pattern, sizeof(double), DBL_MANT_DIG, DBL_MIN_EXP, 17},
-    [FIELD_LONG_DOUBLE] = {&long_double_pattern, sizeof(long double), LDBL_MANT_DIG, LDBL_MIN_EXP,
-                           21},
-    [FIELD_BINARY128] = {&binary128_pattern, 16, 113, -16381, 21},
+    [LATPUT_BINARY16] = {11, -13, 5},
+    [LATPUT_FLOAT] = {FLT_MANT_DIG, FLT_MIN_EXP, 9},
+    [LATPUT_DOUBLE] = {DBL_MANT_DIG, DBL_MIN_EXP, 17},
+    [LATPUT_LONG_DOUBLE] = {LDBL_MANT_DIG, LDBL_MIN_EXP, 21},
+    [LATPUT_BINARY128] = {113, -16381, 21},
 };
 
-/* The field that starts at OFFSET; of size 0 for padding. */
-static struct field field_at(const struct latput_type *type, unsigned short offset)
-{
-    const unsigned char *bytes = (const unsigned char *)type->pattern + offset;
-    size_t left = type->size - offset;
+union number {
+    unsigned __int128 whole;
+    float as_float;
+    double as_double;
+    long double as_long_double;
+    latput_binary128 as_binary128;
+};
 
-    for (enum field_kind kind = FIELD_BINARY128; kind >= FIELD_FLOAT; kind--) {
-        unsigned short size = formats[kind].size;
-        if (offset % size == 0 && size <= left && memcmp(bytes, formats[kind].pattern, size) == 0)
-            return (struct field){kind, offset, size, false};
-    }
-    struct field field = {bytes[0] == 1 ? FIELD_BOOL : FIELD_INTEGER, offset, bytes[0] != 0,
-                          type->is_unsigned || type->is_pointer};
-    while (bytes[0] == (unsigned char)-3 && field.size < left && bytes[field.size] == 0xff)
-        field.size++;
-    return field;
+struct latput_type latput_scalar_type(enum latput_kind kind, unsigned size)
+{
+    return (struct latput_type){LATPUT_SCALAR, size, size, 1, {{kind, 0, size}}};
 }
 
-void latput_fields_of(const struct latput_type *type, struct fields *fields)
+/* Not every compiler has _Float16. */
+enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_ONE = 0x400, HALF_LEAST_EXPONENT = -24 };
+
+static unsigned to_binary16(double number)
 {
-    fields->count = 0;
-    for (size_t offset = 0; offset < type->size;) {
-        struct field field = field_at(type, offset);
-        if (field.size > 0)
-            fields->list[fields->count++] = field;
-        offset += latput_max(field.size, 1);
-    }
+    unsigned sign = signbit(number) ? HALF_SIGN : 0;
+
+    if (!isfinite(number))
+        return sign | HALF_INFINITY | (isnan(number) ? HALF_ONE / 2 : 0);
+    int steps = fabs(number) < 0x1p-14 ? 0 : ilogb(number) + 14;
+    double bits = steps * HALF_ONE + rint(ldexp(fabs(number), -HALF_LEAST_EXPONENT - steps));
+    return sign | (unsigned)fmin(bits, HALF_INFINITY);
 }
 
-void latput_field_set(const struct field *field, void *value, long double number)
+static double from_binary16(unsigned bits)
 {
-    void *place = (char *)value + field->offset;
+    unsigned magnitude = bits & ~HALF_SIGN;
+    int steps = magnitude < HALF_ONE ? 0 : (int)(magnitude / HALF_ONE) - 1;
+    double size = magnitude > HALF_INFINITY ? NAN
+                  : magnitude == HALF_INFINITY
+                      ? INFINITY
+                      : ldexp(magnitude - steps * HALF_ONE, HALF_LEAST_EXPONENT + steps);
+    return bits & HALF_SIGN ? -size : size;
+}
+
+void latput_field_set(const struct latput_field *field, void *value, latput_binary128 number)
+{
+    union number stored = {0};
 
     switch (field->kind) {
-    case FIELD_FLOAT:
-        memcpy(place, &(float){(float)number}, sizeof(float));
+    case LATPUT_BINARY16:
+        stored.whole = to_binary16((double)number);
         break;
-    case FIELD_DOUBLE:
-        memcpy(place, &(double){(double)number}, sizeof(double));
+    case LATPUT_FLOAT:
+        stored.as_float = (float)number;
         break;
-    case FIELD_LONG_DOUBLE:
-        memcpy(place, &number, sizeof number);
+    case LATPUT_DOUBLE:
+        stored.as_double = (double)number;
         break;
-    case FIELD_BINARY128:
-        memcpy(place, &(latput_binary128){number}, sizeof(latput_binary128));
+    case LATPUT_LONG_DOUBLE:
+        stored.as_long_double = (long double)number;
         break;
-    case FIELD_BOOL:
-        *(bool *)place = number != 0;
+    case LATPUT_BINARY128:
+        stored.as_binary128 = number;
         break;
-    case FIELD_INTEGER: {
-        __int128 whole = fabsl(number) < 0x1p63L ? (int64_t)number : (__int128)number;
-        memcpy(place, &whole, field->size);
+    case LATPUT_BOOL:
+        stored.whole = number != 0;
+        break;
+    default:
+        stored.whole = number < 0 ? -(unsigned __int128)-number : (unsigned __int128)number;
     }
-    }
+    memcpy((char *)value + field->offset, &stored, field->size);
 }
 
-latput_binary128 latput_field_get(const struct field *field, const void *value)
+latput_binary128 latput_field_get(const struct latput_field *field, const void *value)
 {
-    union {
-        float as_float;
-        double as_double;
-        long double as_long_double;
-        latput_binary128 as_binary128;
-        unsigned __int128 whole;
-    } copy = {.whole = 0};
+    union number stored = {0};
     unsigned unused_bits = 128 - 8 * field->size;
 
-    memcpy(&copy, (const char *)value + field->offset, field->size);
+    memcpy(&stored, (const char *)value + field->offset, field->size);
     switch (field->kind) {
-    case FIELD_FLOAT:
-        return copy.as_float;
-    case FIELD_DOUBLE:
-        return copy.as_double;
-    case FIELD_LONG_DOUBLE:
-        return copy.as_long_double;
-    case FIELD_BINARY128:
-        return copy.as_binary128;
+    case LATPUT_BINARY16:
+        return from_binary16((unsigned)stored.whole);
+    case LATPUT_FLOAT:
+        return stored.as_float;
+    case LATPUT_DOUBLE:
+        return stored.as_double;
+    case LATPUT_LONG_DOUBLE:
+        return stored.as_long_double;
+    case LATPUT_BINARY128:
+        return stored.as_binary128;
+    case LATPUT_SIGNED:
+        return (latput_binary128)((__int128)(stored.whole << unused_bits) >> unused_bits);
     default:
-        return field->is_unsigned
-                   ? (latput_binary128)copy.whole
-                   : (latput_binary128)((__int128)(copy.whole << unused_bits) >> unused_bits);
+        return (latput_binary128)stored.whole;
     }
 }
 
-double latput_field_ulps(const struct field *field, const void *baseline, const void *other)
+static bool is_finite(latput_binary128 number)
+{
+    return number * 0 == 0;
+}
+
+bool latput_field_holds(const struct latput_field *field, latput_binary128 number)
+{
+    unsigned char value[LATPUT_MAX_VALUE_BYTES];
+
+    if (!latput_is_floating(field) && !(fabs((double)number) < 0x1p128))
+        return false;
+    latput_field_set(field, value, number);
+    latput_binary128 kept = latput_field_get(field, value);
+    return latput_is_floating(field) ? is_finite(kept) == is_finite(number) : kept == number;
+}
+
+double latput_field_ulps(const struct latput_field *field, const void *baseline, const void *other)
 {
     if (memcmp((const char *)baseline + field->offset, (const char *)other + field->offset,
                field->size) == 0)
         return 0;
-    if (!field_is_floating(field))
+    if (!latput_is_floating(field))
         return INFINITY;
 
     latput_binary128 want = latput_field_get(field, baseline), got = latput_field_get(field, other);
@@ -130,19 +144,19 @@ double latput_field_ulps(const struct field *field, const void *baseline, const 
 
 void latput_value_print(FILE *stream, const struct latput_type *type, const void *value)
 {
-    struct fields fields;
-
-    latput_fields_of(type, &fields);
-    for (size_t i = 0; i < fields.count; i++) {
-        const struct field *field = &fields.list[i];
+    fputs(type->field_count > 1 ? "{" : "", stream);
+    for (size_t i = 0; i < type->field_count; i++) {
+        const struct latput_field *field = &type->fields[i];
         long double number = (long double)latput_field_get(field, value);
-        fputs(i > 0 ? ", " : fields.count > 1 ? "{" : "", stream);
-        if (type->is_pointer)
+        if (field->is_overlay)
+            continue;
+        fputs(i > 0 ? ", " : "", stream);
+        if (field->kind == LATPUT_POINTER)
             fprintf(stream, "%#llx", (unsigned long long)number);
-        else if (field_is_floating(field))
+        else if (latput_is_floating(field))
             fprintf(stream, "%.*Lg", formats[field->kind].decimals, number);
         else
             fprintf(stream, "%.0Lf", number);
     }
-    fputs(fields.count > 1 ? "}" : "", stream);
+    fputs(type->field_count > 1 ? "}" : "", stream);
 }

@@ -1,0 +1,268 @@
+#include "lib/call/loop.h"
+
+enum {
+    UNROLL = 4,
+    FARTHEST_OFFSET = 4096, /* that every architecture's loads reach */
+    START_SPREAD = 1 << 13,
+};
+
+static const struct latput_operand zero = {LATPUT_INTEGER, LATPUT_ZERO},
+                                   token = {LATPUT_INTEGER, LATPUT_TOKEN},
+                                   scratch = {LATPUT_INTEGER, LATPUT_SCRATCH},
+                                   vector_token = {LATPUT_VECTOR, LATPUT_VECTOR_TOKEN};
+
+struct loop_writer {
+    struct latput_code code;
+    const struct latput_call *call;
+    const struct latput_design *design;
+    const void *target;
+    unsigned frame; /* the offset of the current call's */
+};
+
+static const struct latput_slot *first_linked(const struct latput_link *link,
+                                              const struct latput_call *call)
+{
+    return &call->convention.slots[__builtin_ctzll(link->slots)];
+}
+
+enum latput_file latput_link_file(const struct latput_link *link, const struct latput_call *call)
+{
+    return first_linked(link, call)->place.file;
+}
+
+bool latput_link_is_round_trip(const struct latput_link *link, const struct latput_call *call)
+{
+    enum latput_file to = latput_link_file(link, call);
+    return to == LATPUT_MEMORY || (link->from.file != LATPUT_MEMORY && link->from.file != to);
+}
+
+static void move(struct loop_writer *writer, struct latput_operand to, struct latput_operand from,
+                 unsigned bytes)
+{
+    latput_emit_move(&writer->code, to, from, bytes, false);
+}
+
+static struct latput_operand in_frame(const struct loop_writer *writer, size_t offset)
+{
+    return (struct latput_operand){LATPUT_MEMORY, LATPUT_FRAME_POINTER, writer->frame + offset};
+}
+
+/* The memory that the frame's pointer at OFFSET points to, by way of the register THROUGH. */
+static struct latput_operand pointed_to(struct loop_writer *writer, size_t offset,
+                                        struct latput_operand through)
+{
+    move(writer, through, in_frame(writer, offset), 8);
+    return (struct latput_operand){LATPUT_MEMORY, through.number};
+}
+
+static void move_results(struct loop_writer *writer, bool to_memory)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+    struct latput_operand memory =
+        pointed_to(writer, writer->call->row_bytes + LATPUT_RESULT_ADDRESS, scratch);
+
+    for (unsigned i = 0; i < convention->result_count; i++) {
+        const struct latput_slot *result = &convention->results[i];
+        memory.offset = result->offset;
+        latput_emit_move(&writer->code, to_memory ? memory : result->place,
+                         to_memory ? result->place : memory, result->bytes, result->is_signed);
+    }
+}
+
+static const struct latput_feed *feed_into(const struct latput_design *design, unsigned argument)
+{
+    for (size_t i = 0; i < design->feed_count; i++)
+        if (design->feeds[i].to == argument)
+            return &design->feeds[i];
+    return NULL;
+}
+
+static bool feeds_result(const struct latput_design *design)
+{
+    for (size_t i = 0; i < design->feed_count; i++)
+        if (design->feeds[i].from == LATPUT_RESULT)
+            return true;
+    return false;
+}
+
+static bool feeds_registers(const struct loop_writer *writer)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+    return feeds_result(writer->design) && convention->result_count > 0 &&
+           convention->results->place.file != LATPUT_OTHER_FILE;
+}
+
+/* Where ARGUMENT starts in the frame. */
+static unsigned start_of(const struct latput_convention *convention, unsigned argument)
+{
+    const struct latput_slot *slot = convention->slots;
+    while (slot->argument != argument)
+        slot++;
+    return slot->offset;
+}
+
+/* The last register first: an argument's registers never come before the result's. */
+static void feed_registers(struct loop_writer *writer)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+
+    for (unsigned number = convention->result_count; number-- > 0;)
+        for (unsigned i = 0; i < convention->slot_count; i++) {
+            const struct latput_slot *slot = &convention->slots[i],
+                                     *result = &convention->results[number];
+            const struct latput_feed *feed = feed_into(writer->design, slot->argument);
+            if (!feed || feed->from != LATPUT_RESULT)
+                continue;
+            struct latput_operand to = slot->place;
+            unsigned offset = slot->offset - start_of(convention, slot->argument);
+            if (result->offset < offset || result->offset >= offset + slot->bytes)
+                continue;
+            to.offset += result->offset - offset;
+            if (result->bytes < 4 || memcmp(&to, &result->place, sizeof to) != 0)
+                latput_emit_move(&writer->code, to, result->place, result->bytes,
+                                 result->is_signed);
+        }
+}
+
+static void load_slot(struct loop_writer *writer, const struct latput_slot *slot, bool waits)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+    const struct latput_feed *feed = feed_into(writer->design, slot->argument);
+    bool is_on_stack = slot->place.file == LATPUT_MEMORY;
+    struct latput_operand to = is_on_stack ? scratch : slot->place,
+                          from = in_frame(writer, slot->offset);
+
+    if (feed && !slot->is_stack_address) {
+        if (feed->from == LATPUT_RESULT && feeds_registers(writer))
+            return;
+        from =
+            pointed_to(writer,
+                       feed->from == LATPUT_RESULT ? writer->call->row_bytes + LATPUT_RESULT_ADDRESS
+                                                   : start_of(convention, feed->from),
+                       token);
+        from.offset = slot->offset - start_of(convention, slot->argument);
+    }
+    if (slot->is_stack_address)
+        latput_emit_address(&writer->code, to, latput_on_stack(slot->offset));
+    else
+        latput_emit_move(&writer->code, to, from, slot->bytes, slot->is_signed);
+    if (waits)
+        latput_emit_operation(&writer->code, LATPUT_OR, to,
+                              to.file == LATPUT_VECTOR ? vector_token : token);
+    if (is_on_stack)
+        move(writer, slot->place, to, 8);
+}
+
+/* With no call between them, takes the linked argument to where the link starts. */
+static struct latput_operand close_chain(struct loop_writer *writer)
+{
+    const struct latput_link *link = &writer->design->link;
+    struct latput_operand argument = first_linked(link, writer->call)->place;
+
+    if (argument.file == link->from.file && argument.file != LATPUT_MEMORY)
+        return argument;
+    if (link->from.file != LATPUT_MEMORY) {
+        move(writer, link->from, argument, 8);
+        return link->from;
+    }
+    if (argument.file == LATPUT_MEMORY) {
+        move(writer, token, argument, 8);
+        argument = token;
+    }
+    move(writer, pointed_to(writer, writer->call->row_bytes + LATPUT_WORD_ADDRESS, scratch),
+         argument, 8);
+    return link->from;
+}
+
+/* Leaves a zero that depends on FROM in the token of the link's file. */
+static void make_token(struct loop_writer *writer, struct latput_operand from)
+{
+    const struct latput_link *link = &writer->design->link;
+    struct latput_code *code = &writer->code;
+    bool to_vector = latput_link_file(link, writer->call) == LATPUT_VECTOR;
+    struct latput_operand own = to_vector ? vector_token : token;
+
+    if (from.file == LATPUT_MEMORY) {
+        struct latput_operand loaded =
+            to_vector && link->word_bytes == 4
+                ? (struct latput_operand){LATPUT_VECTOR, LATPUT_VECTOR_SCRATCH}
+                : scratch;
+        move(writer, loaded,
+             pointed_to(writer, writer->call->row_bytes + LATPUT_WORD_ADDRESS, token),
+             link->word_bytes);
+        from = loaded;
+    } else if (from.file == LATPUT_OTHER_FILE || (from.file == LATPUT_VECTOR && !to_vector)) {
+        move(writer, scratch, from, 8);
+        from = scratch;
+    }
+    if (from.file == LATPUT_VECTOR) {
+        latput_emit_operation(code, LATPUT_CLEAR, vector_token, vector_token);
+        latput_emit_operation(code, LATPUT_AND, vector_token, from);
+    } else {
+        move(writer, token, zero, 8);
+        latput_emit_operation(code, LATPUT_AND, token, from);
+        if (to_vector)
+            move(writer, vector_token, token, 8);
+    }
+    for (unsigned i = 0; i < link->multiplications; i++)
+        latput_emit_operation(code, LATPUT_MULTIPLY, own, own);
+}
+
+static void write_call(struct loop_writer *writer)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+    const struct latput_design *design = writer->design;
+    const struct latput_link *link = &design->link;
+    bool is_alone = design->callee == LATPUT_LINK_ALONE;
+    bool has_results = design->callee == LATPUT_FUNCTION_ITSELF;
+    unsigned unread = 0;
+
+    if (feeds_registers(writer))
+        feed_registers(writer);
+    for (unsigned i = 0; i < convention->slot_count; i++)
+        if (!is_alone || &convention->slots[i] == first_linked(link, writer->call))
+            load_slot(writer, &convention->slots[i], link->slots >> i & 1);
+    latput_emit_call(&writer->code, writer->target, convention->vectors_used);
+    if (link->slots) {
+        unread = link->from.file == LATPUT_OTHER_FILE;
+        make_token(writer, is_alone || (unread && !has_results) ? close_chain(writer) : link->from);
+    }
+    bool stores = design->stores_results || (feeds_result(design) && !feeds_registers(writer));
+    if (stores && (has_results || convention->results->place.file != LATPUT_OTHER_FILE))
+        move_results(writer, true);
+    for (; has_results && !stores && unread < convention->result_count; unread++)
+        latput_emit_discard(&writer->code, convention->results[unread].place);
+}
+
+latput_loop *latput_loop_build(const struct latput_code_buffer *buffer, const void *function,
+                               const struct latput_call *call, const struct latput_design *design,
+                               uint64_t *random, struct latput_error *error)
+{
+    const void *const targets[] = {function, buffer->start, NULL, NULL};
+    struct loop_writer writer = {.call = call, .design = design, .target = targets[design->callee]};
+    struct latput_code *code = &writer.code;
+    unsigned char *entry = buffer->start + 64 * (4 + latput_random(random) % (START_SPREAD / 64));
+
+    if (!latput_code_begin(buffer, code, error))
+        return NULL;
+    code->vector_bytes = call->convention.vector_bytes;
+    latput_emit_return(code);
+    code->at = entry;
+    latput_emit_enter(code);
+    if (feeds_registers(&writer))
+        move_results(&writer, false);
+    for (unsigned calls = UNROLL * design->frame_bytes <= FARTHEST_OFFSET ? UNROLL : 1; calls > 0;
+         calls /= UNROLL) {
+        unsigned char *top = latput_emit_loop_top(code);
+        for (unsigned i = 0; i < calls; i++) {
+            writer.frame = i * design->frame_bytes;
+            write_call(&writer);
+        }
+        latput_emit_loop_end(code, top, calls, design->frame_bytes);
+    }
+    writer.frame = 0;
+    if (feeds_registers(&writer))
+        move_results(&writer, true);
+    latput_emit_leave(code);
+    return latput_code_end(buffer, code, error) ? (latput_loop *)entry : NULL;
+}

@@ -1,0 +1,45 @@
+/* Timing loops around a function, written as machine code at run time. That makes every call
+ * direct, wherever the function lives, keeps the link in registers under any compiler, and lets
+ * each round run from a new address, where the branch predictor has learnt nothing. */
+#pragma once
+
+#include "lib/call/code_buffer.h"
+#include "lib/call/convention.h"
+#include "lib/inputs/inputs.h"
+
+/* Makes arguments wait for an output of the call before, and leaves their values as they are. */
+struct latput_link {
+    struct latput_operand from; /* a register of the result, or the frame's word in LATPUT_MEMORY */
+    unsigned word_bytes;        /* that are loaded: 1 or 4 */
+    uint64_t slots;             /* that wait, all in one file; none if there is no link */
+    unsigned multiplications;   /* that lengthen it */
+};
+
+enum latput_callee {
+    LATPUT_FUNCTION_ITSELF,
+    LATPUT_EMPTY_FUNCTION,
+    LATPUT_NO_CALL,    /* all the instructions around the call */
+    LATPUT_LINK_ALONE, /* one chain, through the link's first slot */
+};
+
+struct latput_design {
+    enum latput_callee callee;
+    struct latput_link link;
+    /* Outputs that become values of the next call. From one run to the next, and where they have
+     * no register, they pass through the memory that the frame gives for them. */
+    struct latput_feed feeds[LATPUT_MAX_FEEDS];
+    size_t feed_count;
+    bool stores_results;
+    size_t frame_bytes; /* from one call's frame to the next; 0 to reuse one */
+};
+
+/* Writes a loop that makes one call for each of `iterations` frames at `data`, which must hold one
+ * frame more. It replaces the loop before. */
+latput_loop *latput_loop_build(const struct latput_code_buffer *buffer, const void *function,
+                               const struct latput_call *call, const struct latput_design *design,
+                               uint64_t *random, struct latput_error *error);
+
+enum latput_file latput_link_file(const struct latput_link *link, const struct latput_call *call);
+
+/* Whether timing LINK alone needs a way back that the real loop lacks. */
+bool latput_link_is_round_trip(const struct latput_link *link, const struct latput_call *call);

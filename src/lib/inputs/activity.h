@@ -1,0 +1,30 @@
+/* What a process is doing, kept where a supervisor can read it if the process hangs or dies. */
+#pragma once
+
+#include "lib/type/signature.h"
+
+enum latput_phase {
+    LATPUT_LOADING,
+    LATPUT_OWN_WORK, /* latput's, for which the code under test is not to blame */
+    LATPUT_IN_INIT,
+    LATPUT_IN_RESET,
+    LATPUT_IN_CALL,
+    LATPUT_IN_BASELINE,
+};
+
+struct latput_activity {
+    volatile uint64_t progress;
+    volatile enum latput_phase phase;
+    /* A bit while the function meets its own outputs, on which it has every right to fail. */
+    volatile uint32_t trial;
+    volatile double trial_seconds; /* the longest that a run may take then */
+    volatile bool row_is_known;
+    size_t listed_row;
+    _Alignas(64) unsigned char row[LATPUT_MAX_ROW_BYTES];
+};
+
+static inline void latput_enter(struct latput_activity *activity, enum latput_phase phase)
+{
+    activity->phase = phase;
+    activity->progress++;
+}

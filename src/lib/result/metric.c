@@ -1,0 +1,162 @@
+#include "lib/result/metric.h"
+
+#include "lib/stats/thresholds.h"
+
+#include <math.h>
+
+static size_t gather(const double *values, size_t count, struct latput_range range, double *kept)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] >= range.low && values[i] <= range.high)
+            kept[used++] = values[i];
+    return used;
+}
+
+/* Rounds near each other in time may share a state of the machine, and then agree better than a
+ * rerun will. The means of consecutive batches show that. VALUES are in order. */
+static double drift_half_width(const double *values, size_t count, struct latput_range clamp,
+                               enum latput_confidence confidence)
+{
+    double means[LATPUT_DRIFT_BATCHES] = {0};
+
+    if (count < 2 * LATPUT_DRIFT_BATCHES)
+        return 0;
+    for (size_t batch = 0; batch < LATPUT_DRIFT_BATCHES; batch++) {
+        size_t first = count * batch / LATPUT_DRIFT_BATCHES,
+               end = count * (batch + 1) / LATPUT_DRIFT_BATCHES;
+        for (size_t i = first; i < end; i++)
+            means[batch] += fmin(fmax(values[i], clamp.low), clamp.high) / (double)(end - first);
+    }
+    return latput_estimate(means, LATPUT_DRIFT_BATCHES, 0, confidence).half_width;
+}
+
+struct spread {
+    struct latput_estimate estimate;
+    size_t count;
+    bool drifts;
+};
+
+/* Leaves the values that count in WORK. */
+static struct spread spread_of(const double *values, size_t count, enum latput_estimator estimator,
+                               enum latput_confidence confidence, double *work)
+{
+    struct latput_range range = {-INFINITY, INFINITY};
+    double trim = estimator == LATPUT_TRIMMED ? LATPUT_TRIM : 0, *in_order = work + count;
+    size_t used = gather(values, count, range, work);
+
+    if (used == 0)
+        return (struct spread){{NAN, INFINITY}};
+    if (estimator == LATPUT_FENCED) {
+        range =
+            latput_fences(work, used, LATPUT_FENCE_SHARE * fabs(latput_quantile(work, used, 0.5)));
+        used = gather(values, count, range, work);
+    }
+    gather(values, count, range, in_order);
+    struct spread spread = {latput_estimate(work, used, trim, confidence), used};
+    size_t cut = (size_t)(trim * (double)used);
+    double drift =
+        drift_half_width(in_order, used, (struct latput_range){work[cut], work[used - 1 - cut]},
+                         confidence) /
+        (1 - 2 * trim);
+    spread.drifts = drift > 2 * spread.estimate.half_width;
+    spread.estimate.half_width = fmax(spread.estimate.half_width, drift);
+    return spread;
+}
+
+struct latput_estimate latput_estimate_rounds(const double *values, size_t count,
+                                              enum latput_estimator estimator,
+                                              enum latput_confidence confidence, double *work)
+{
+    return spread_of(values, count, estimator, confidence, work).estimate;
+}
+
+static const char *cause_of(const struct latput_metric *metric, const struct latput_goal *goal,
+                            const struct spread *spread, double known_share)
+{
+    if (metric->figure.rounds < goal->min_rounds)
+        return "the time limit allowed too few rounds";
+    if (known_share >= goal->precision)
+        return "the precision asked for is finer than the calibration";
+    if (spread->drifts)
+        return "the cost drifted during the run";
+    if (metric->figure.modes[1] > 0)
+        return "rounds fall on two values";
+    if (metric->estimator != LATPUT_TRIMMED)
+        return "the cost varies from call to call, and the time limit allowed too few calls";
+    return "the cost varies between rounds";
+}
+
+void latput_metric_estimate(struct latput_metric *metric, const struct latput_goal *goal,
+                            double known_share, double *work)
+{
+    struct latput_figure *figure = &metric->figure;
+    struct spread spread =
+        spread_of(metric->rounds, metric->round_count, metric->estimator, LATPUT_95_PERCENT, work);
+
+    figure->measured = spread.count > 0;
+    figure->rounds = spread.count;
+    /* Where the cost varies within a round, two values may just be two mixes of inputs. */
+    if (metric->estimator == LATPUT_TRIMMED)
+        latput_two_modes(work, spread.count, figure->modes);
+    figure->cycles = fmax(spread.estimate.value, 0);
+    /* A single round says nothing of its error. */
+    double half_width = spread.count < 2
+                            ? figure->cycles
+                            : hypot(spread.estimate.half_width, known_share * figure->cycles);
+    figure->low = fmax(figure->cycles - half_width, 0);
+    figure->high = figure->cycles + half_width;
+    figure->converged = spread.count >= goal->min_rounds &&
+                        half_width <= fmax(goal->precision * figure->cycles, LATPUT_FINEST_CYCLES);
+    figure->cause = figure->converged ? NULL : cause_of(metric, goal, &spread, known_share);
+}
+
+static const char *verdict_of(const struct latput_ratio *ratio, const struct latput_metric *other,
+                              const struct latput_metric *baseline, double precision)
+{
+    const struct latput_figure *a = &other->figure, *b = &baseline->figure;
+    double shared = fmin(other->shared_systematic, baseline->shared_systematic);
+    double unknown =
+        (a->systematic + b->systematic - 2 * shared) / fmax(b->cycles, LATPUT_FINEST_CYCLES);
+
+    if (!a->converged || !b->converged)
+        return "inconclusive";
+    /* An upper bound shows nothing to be slow. */
+    if (ratio->low - unknown > 1 && ratio->ratio > 1 + precision && !a->at_floor && !a->not_chained)
+        return "slower";
+    if (ratio->high + unknown < 1 && ratio->ratio < 1 - precision && !b->at_floor &&
+        !b->not_chained)
+        return "faster";
+    return ratio->low - unknown >= 1 - precision && ratio->high + unknown <= 1 + precision
+               ? "same"
+               : "inconclusive";
+}
+
+struct latput_ratio latput_ratio_of(const struct latput_metric *other,
+                                    const struct latput_metric *baseline,
+                                    const struct latput_goal *goal, double *work)
+{
+    const double scales[] = {fmax(other->figure.cycles, LATPUT_FINEST_CYCLES),
+                             fmax(baseline->figure.cycles, LATPUT_FINEST_CYCLES)};
+    size_t count = latput_min(other->round_count, baseline->round_count);
+
+    /* Pairing by round cancels what both sides share: the inputs, and the machine's state. */
+    for (size_t round = 0; round < count; round++)
+        work[round] = other->rounds[round] / scales[0] - baseline->rounds[round] / scales[1];
+    struct spread spread =
+        spread_of(work, count,
+                  other->estimator > baseline->estimator ? other->estimator : baseline->estimator,
+                  LATPUT_99_PERCENT, work + count);
+    /* Rounds that only one side kept can set the two figures apart where the pairs do not. */
+    double width = spread.count < 2 ? 1 : spread.estimate.half_width + fabs(spread.estimate.value);
+    double value = other->figure.cycles / scales[1];
+    /* Near 1 it takes half the precision for equal code to fall within the precision of 1. */
+    double widest = fabs(value - 1) < 3 * goal->precision ? goal->precision / 2 : goal->precision;
+    struct latput_ratio ratio = {value, fmax(value * (1 - width), 0), value * (1 + width),
+                                 spread.count >= goal->min_rounds && width <= widest};
+
+    ratio.verdict = spread.count >= goal->min_rounds
+                        ? verdict_of(&ratio, other, baseline, goal->precision)
+                        : "inconclusive";
+    return ratio;
+}

@@ -1,0 +1,249 @@
+#include "lib/sample/pilot.h"
+
+#include "lib/base/memory.h"
+#include "lib/stats/thresholds.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { MOST_WINDOWS = 32, MOST_SAMPLES = 1 << 17, MOST_GROWTH_BYTES = 256 << 20 };
+
+/* Consecutive samples. Each window is about as long as all before it. */
+struct window {
+    size_t first, count;
+    double iterations_before;
+    double cycles, error; /* of an iteration */
+    bool grows;           /* it touched new pages, and kept them */
+};
+
+struct pilot {
+    struct latput_task *task;
+    struct latput_gate *gate;
+    struct latput_sample *samples;
+    double *work;
+    size_t sample_count, resident_bytes;
+    struct window windows[MOST_WINDOWS];
+    size_t window_count;
+    double iterations;
+    long faults;
+};
+
+static long page_faults(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_minflt + usage.ru_majflt;
+}
+
+static struct latput_scatter scatter_from(const struct pilot *pilot, size_t first)
+{
+    return latput_scatter_of(pilot->samples + first, pilot->sample_count - first, LATPUT_ELAPSED,
+                             &pilot->gate->clock->base, pilot->work);
+}
+
+static bool take_window(struct pilot *pilot, size_t quiet, struct latput_error *error)
+{
+    enum { COUNTED_PAGES = 128 }; /* the kernel's count of resident pages can lag by half that */
+    size_t capacity = latput_sample_capacity(pilot->task, quiet), first = pilot->sample_count;
+    struct latput_sample *samples =
+        realloc(pilot->samples, (first + capacity) * (sizeof *samples + sizeof(double)));
+
+    if (!samples)
+        return latput_fail(error, "out of memory");
+    pilot->samples = samples;
+    pilot->work = (double *)(samples + first + capacity);
+    memset(samples + first, 0, latput_min(capacity, quiet + quiet / 2 + 8) * sizeof *samples);
+    long faults = page_faults();
+    size_t count =
+        latput_task_sample(pilot->task, pilot->gate, samples + first, quiet, capacity, error);
+    faults = page_faults() - faults;
+    if (count == 0)
+        return false;
+
+    size_t before = pilot->resident_bytes;
+    if (faults > 0)
+        pilot->resident_bytes = latput_resident_bytes();
+    pilot->sample_count += count;
+    struct latput_scatter scatter = scatter_from(pilot, first);
+    pilot->windows[pilot->window_count++] = (struct window){
+        first,
+        count,
+        pilot->iterations,
+        scatter.typical,
+        scatter.typical * sqrt(scatter.typical_variance / (double)quiet),
+        faults > 0 && (faults < COUNTED_PAGES ||
+                       pilot->resident_bytes > before + faults * getpagesize() / 2)};
+    for (size_t i = first; i < pilot->sample_count; i++)
+        pilot->iterations += samples[i].calls;
+    return true;
+}
+
+/* By how much more than chance and SHARE the later window differs: -1, 0 or 1. */
+static int change(const struct window *earlier, const struct window *later, double share)
+{
+    /* The later window has the better estimate of the scatter. */
+    double error = later->error * sqrt(1 + (double)later->count / (double)earlier->count);
+    double limit = share * later->cycles + 3 * error;
+    return (later->cycles > earlier->cycles + limit) - (later->cycles < earlier->cycles - limit);
+}
+
+/* The first window from which on the cost is as in the last. */
+static size_t first_settled(const struct pilot *pilot)
+{
+    const struct window *last = &pilot->windows[pilot->window_count - 1];
+    size_t first = pilot->window_count - 1;
+
+    while (first > 0 && (last->grows || !pilot->windows[first - 1].grows) &&
+           !change(&pilot->windows[first - 1], last, LATPUT_SETTLED_CHANGE))
+        first--;
+    return first;
+}
+
+static bool is_drifting(const struct pilot *pilot)
+{
+    const struct window *last = &pilot->windows[pilot->window_count - 1];
+    return pilot->window_count >= 6 && abs(change(last - 2, last - 1, LATPUT_DRIFTING_CHANGE) +
+                                           change(last - 1, last, LATPUT_DRIFTING_CHANGE)) == 2;
+}
+
+/* How long it can take for caches of CACHE_BYTES to hold what they will of the loop's memory. */
+static double filling_iterations(const struct pilot *pilot,
+                                 const struct latput_pilot_limits *limits, double cache_bytes,
+                                 double cycles)
+{
+    double bytes = (double)pilot->resident_bytes - (double)limits->resident_bytes;
+    return fmin(fmax(bytes, 0), cache_bytes) / 64 *
+           fmin(LATPUT_VISITS_PER_LINE, LATPUT_CYCLES_PER_LINE / cycles);
+}
+
+static bool has_own_spikes(const struct pilot *pilot, const struct latput_scatter *scatter)
+{
+    double control = pilot->gate->interrupted_ticks / pilot->gate->control_ticks;
+    return scatter->whole >
+           scatter->typical * (1 + LATPUT_SPIKE_SHARE + fmin(2 * control, LATPUT_SPIKE_SHARE));
+}
+
+static void summarize(const struct pilot *pilot, const struct latput_pilot_limits *limits,
+                      bool has_spikes, struct latput_profile *profile)
+{
+    const struct window *settled = &pilot->windows[first_settled(pilot)];
+    const struct latput_sample *samples = pilot->samples + settled->first;
+    struct latput_scatter scatter = scatter_from(pilot, settled->first);
+    size_t first, last;
+
+    has_spikes &= scatter.spikes > 0;
+    bool is_periodic =
+        has_spikes &&
+        scatter.spike_cycles > LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * samples->calls &&
+        latput_spikes_are_periodic(samples, pilot->sample_count - settled->first, LATPUT_ELAPSED,
+                                   scatter.typical, scatter.spike_cycles, &first, &last);
+    double variance =
+        has_spikes && !is_periodic ? scatter.whole_variance : scatter.typical_variance;
+
+    profile->cycles = fmax(has_spikes ? scatter.whole : scatter.typical, profile->cycles / 16);
+    profile->warm_up_iterations += settled->iterations_before;
+    profile->recovery_iterations =
+        filling_iterations(pilot, limits, LATPUT_PRIVATE_CACHE_BYTES, profile->cycles);
+    profile->varies = has_spikes || variance > pow(LATPUT_STEADY_SCATTER, 2);
+    profile->is_drifting = is_drifting(pilot);
+    /* Then the least number of rounds about reaches the precision. */
+    profile->round_iterations = samples->calls * variance / pow(2 * limits->precision, 2);
+    if (has_spikes) {
+        profile->spike_cycles = scatter.spike_cycles;
+        profile->spike_distance =
+            (pilot->iterations - settled->iterations_before) / (double)scatter.spikes;
+    }
+}
+
+static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *limits,
+                         struct latput_profile *profile, struct latput_error *error)
+{
+    struct latput_task *task = pilot->task;
+    const double start = latput_seconds() - pilot->gate->waited_seconds;
+    unsigned suspicions = 0;
+
+    for (size_t quiet = latput_min(task->samples, 2);;) {
+        if (!take_window(pilot, quiet, error))
+            return false;
+        const struct window *last = &pilot->windows[pilot->window_count - 1];
+        const struct window *settled = &pilot->windows[first_settled(pilot)];
+        double seconds = latput_seconds() - pilot->gate->waited_seconds - start;
+        double wanted =
+            fmax(fmin(limits->iterations, pilot->iterations * limits->seconds / seconds),
+                 filling_iterations(pilot, limits, LATPUT_LARGEST_CACHE_BYTES, last->cycles));
+        bool is_full =
+            pilot->sample_count > MOST_SAMPLES / 2 || pilot->window_count == MOST_WINDOWS ||
+            (pilot->resident_bytes > limits->resident_bytes + MOST_GROWTH_BYTES && last->grows);
+        bool is_late = is_full || 1.5 * seconds > limits->most_seconds;
+        bool is_settled = settled < last && !last->grows && pilot->iterations >= wanted &&
+                          pilot->sample_count - settled->first >= 2 * LATPUT_MIN_SAMPLES;
+
+        quiet = pilot->sample_count;
+        if (!suspicions && !is_late && !is_settled) {
+            double missing = (wanted - pilot->iterations) / pilot->samples->calls;
+            quiet = missing > 0
+                        ? (size_t)fmin(fmax(ceil(missing), ceil((double)quiet / 4)), (double)quiet)
+                        : quiet;
+            continue;
+        }
+        /* One interruption looks like a spike, but it does not come again in a window of its own.
+         */
+        struct latput_scatter scatter = scatter_from(pilot, (suspicions ? last : settled)->first);
+        suspicions = has_own_spikes(pilot, &scatter) ? suspicions + 1 : 0;
+        if (suspicions == 0 || is_full || (suspicions > 1 && (is_late || scatter.spikes >= 4)))
+            break;
+    }
+    summarize(pilot, limits, suspicions > 0, profile);
+    return true;
+}
+
+struct latput_pilot_limits latput_pilot_limits(double precision, double max_seconds,
+                                               size_t resident_bytes)
+{
+    double seconds = LATPUT_PILOT_SHARE * max_seconds;
+    return (struct latput_pilot_limits){LATPUT_PILOT_CALLS, seconds, seconds, precision,
+                                        resident_bytes};
+}
+
+bool latput_pilot(struct latput_task *task, struct latput_gate *gate,
+                  const struct latput_pilot_limits *limits, double first_cycles,
+                  struct latput_profile *profile, struct latput_error *error)
+{
+    const struct latput_timebase *base = &gate->clock->base;
+    struct pilot pilot = {task, gate, .resident_bytes = latput_resident_bytes()};
+
+    latput_task_size(task, profile->cycles, base);
+    bool is_first_as_the_rest =
+        task->samples == 1 && first_cycles < (1 + 2 * LATPUT_SETTLED_CHANGE) * profile->cycles;
+    profile->warm_up_iterations = is_first_as_the_rest ? 0
+                                  : task->samples == 1 ? 1
+                                                       : 2 * (double)task->iterations;
+    if (2 * profile->cycles > limits->most_seconds / 2 * latput_cycles_per_second(base))
+        return true;
+    bool done = take_windows(&pilot, limits, profile, error);
+    free(pilot.samples);
+    return done;
+}
+
+void latput_task_plan(struct latput_task *task, const struct latput_profile *profile, double cycles,
+                      unsigned effort, double max_seconds, const struct latput_timebase *base,
+                      uint64_t *random)
+{
+    latput_task_size(task, cycles, base);
+    const double each = (double)(task->iterations * task->runs),
+                 least = each * (double)task->samples;
+    double most = LATPUT_LONG_ROUND_SHARE * max_seconds * latput_cycles_per_second(base) / cycles;
+    double iterations = fmax(least, profile->round_iterations) * (task->samples > 1 ? effort : 1);
+
+    iterations = fmin(fmax(iterations, LATPUT_SPIKES_PER_ROUND * profile->spike_distance), most);
+    iterations = fmax(fmax(iterations, least), profile->spike_distance);
+    task->samples = (size_t)fmin(ceil(iterations / each), MOST_SAMPLES);
+    task->spike_cycles = profile->spike_cycles;
+    task->recovery_samples =
+        (size_t)ceil(profile->recovery_iterations / each) + (task->samples > 1);
+    /* Every process starts at the same point of a period, but the samples must not. */
+    double phase = profile->varies ? fmax(iterations / 4, profile->spike_distance) : 0;
+    task->warm_up_iterations += latput_scale(latput_random(random), (uint64_t)phase + 1);
+}

@@ -1,0 +1,132 @@
+/* Every threshold that sampling and the statistics rest on, with its reason. */
+#pragma once
+
+/* Samples. */
+
+/* Short enough to fit between interrupts, long enough to drown the timer's step and its fences. */
+#define LATPUT_SAMPLE_NS 4000.0
+#define LATPUT_SAMPLE_STEPS 400.0
+#define LATPUT_SAMPLE_FENCES 100.0
+/* Filling and draining the pipeline adds up to a reorder window's worth of cycles to a run. A run
+ * of this many calls, or of this many cycles, makes that less than 1%. */
+#define LATPUT_LONG_RUN_CALLS 1024.0
+#define LATPUT_LONG_RUN_CYCLES 64e3
+/* A run that must be shorter than this has its ends measured, and taken out. */
+#define LATPUT_SHORT_RUN_CYCLES 16e3
+/* The most that those ends can add: a window that waits for memory. */
+#define LATPUT_DRAIN_CYCLES 600.0
+/* What they leave unknown: about one mispredicted exit from the loop. */
+#define LATPUT_EDGE_CYCLES 20.0
+/* With five, one outlier does not reach the quartiles. Long samples stop at this much time. */
+#define LATPUT_MIN_SAMPLES 5
+#define LATPUT_MIN_SAMPLES_SECONDS 500e-6
+/* After so long, the last probe says little about the core. */
+#define LATPUT_STALE_SECONDS 30e-6
+/* The scheduler takes a CPU away for no less; a longer gap is checked against the thread's clock.
+ */
+#define LATPUT_PREEMPTION_SECONDS 100e-6
+/* A read of the PMU that takes longer than this has left user space. */
+#define LATPUT_TRAP_CYCLES 400.0
+
+/* The quiet-core gate. */
+
+/* Until a quiet core has been seen: NOPs within this of the core's known width. */
+#define LATPUT_KNOWN_WIDTH_MARGIN 1.1
+/* After that: each canary within this of its best. Either reads within 1.5% on a quiet core. */
+#define LATPUT_CANARY_MARGIN 1.03
+/* A limit that nothing meets rises by 1% in this time, up to this much over a best that two rounds
+ * have seen. A sibling, however light, adds more than that to the window canary. */
+#define LATPUT_LOOSENING_SECONDS 0.02
+#define LATPUT_LOOSEST_MARGIN 1.08
+/* A short sample across a larger change of clock speed cannot be converted to cycles. */
+#define LATPUT_CLOCK_CHANGE 0.015
+/* A multiplication must come out this near to a whole number of additions. */
+#define LATPUT_CALIBRATION_TOLERANCE 0.03
+
+/* The pilot. */
+
+/* It makes this many calls, to meet any cost that recurs every 65,536. */
+#define LATPUT_PILOT_CALLS 70e3
+/* But it takes no more than this share of the time limit, nor longer than this for a function that
+ * changes no memory, and so cannot count its calls. */
+#define LATPUT_PILOT_SHARE 0.125
+#define LATPUT_PURE_PILOT_SECONDS 1e-3
+/* Random accesses reach 95% of a table's lines after three times as many calls. No cache is much
+ * larger than this, and none takes longer for a line. */
+#define LATPUT_VISITS_PER_LINE 3.0
+#define LATPUT_LARGEST_CACHE_BYTES 64e6
+#define LATPUT_CYCLES_PER_LINE 50.0
+/* After a move to another CPU, only the private caches must be filled again. */
+#define LATPUT_PRIVATE_CACHE_BYTES 2e6
+/* A cost has settled when twice as many calls change it by less; and is still drifting at the end
+ * if two doublings in a row each change it by more than the second. */
+#define LATPUT_SETTLED_CHANGE 0.01
+#define LATPUT_DRIFTING_CHANGE 0.03
+/* Samples of constant work scatter by a third of this. */
+#define LATPUT_STEADY_SCATTER 0.015
+/* Interrupts take about 0.4% of a quiet guest's time. Outliers that take more than this, beyond
+ * twice their share of the reference chains' time, twice in a row, are the function's own. */
+#define LATPUT_SPIKE_SHARE 0.01
+/* A round spans this many of them, so that whole periods lie within it. */
+#define LATPUT_SPIKES_PER_ROUND 4.5
+/* A sibling can double a sample. A spike that adds more than this shows even so. */
+#define LATPUT_UNMISTAKABLE_SPIKE 1.5
+
+/* Choosing a function's loops. */
+
+/* Buffers are used again within a run, or chained for real, only if that changes the cost by less.
+ */
+#define LATPUT_REUSE_CHANGE 0.02
+#define LATPUT_CHAIN_CHANGE 0.05
+/* A state has run out after a reset if later calls cost less than this share of the first. */
+#define LATPUT_RUN_OUT_SHARE 0.6
+/* No window overlaps much of a call this long: how it is chained hardly matters. */
+#define LATPUT_UNOVERLAPPED_CYCLES 20e3
+/* From here on that is under 0.1%, so latency and throughput share one loop. */
+#define LATPUT_LONG_CALL_CYCLES 1e6
+
+/* Estimates. */
+
+#define LATPUT_DEFAULT_PRECISION 0.01
+#define LATPUT_DEFAULT_MAX_SECONDS 2.0
+/* The median of nine fresh processes was never 1% off in 2,300 runs. Rounds that take this share
+ * of the time limit average within themselves, and fewer do. Three give some interval. */
+#define LATPUT_MIN_ROUNDS 10
+#define LATPUT_LONG_ROUND_SHARE 0.025
+#define LATPUT_MIN_LONG_ROUNDS 5
+#define LATPUT_FEWEST_ROUNDS 3
+/* The share of rounds cut from each end, where the cost itself is steady. */
+#define LATPUT_TRIM 0.2
+/* Outliers lie this many interquartile ranges out, and at least this share of the value. */
+#define LATPUT_FENCE_SPREADS 3.0
+#define LATPUT_FENCE_SHARE 0.03
+/* Outliers in this share of the rounds are the function's; interrupts hit a few in a hundred. */
+#define LATPUT_SPIKY_ROUNDS 0.4
+/* Drift is the scatter between this many consecutive batches of rounds. */
+#define LATPUT_DRIFT_BATCHES 5
+/* No figure needs to be known more finely, and one near zero has no relative precision. */
+#define LATPUT_FINEST_CYCLES 0.004
+/* The timer's cycles replace the PMU's where they are this much more: the rest is the kernel's. */
+#define LATPUT_KERNEL_FACTOR 1.05
+#define LATPUT_KERNEL_CYCLES 5.0
+
+/* Latency. */
+
+/* A figure within this of an empty function's is only a bound: placement moves that by as much. */
+#define LATPUT_FLOOR_FACTOR 1.1
+#define LATPUT_FLOOR_CYCLES 0.25
+/* A chain binds its loop if the loop gains this share of a longer link. Within a quarter of the
+ * throughput the ports may bind it instead, so there it must gain nearly all. */
+#define LATPUT_BINDING_GAIN 0.5
+#define LATPUT_NEAR_THROUGHPUT 1.25
+#define LATPUT_BINDING_GAIN_NEAR_THROUGHPUT 0.85
+#define LATPUT_FULL_GAIN 0.95
+/* Beyond this the longer link is lost in the noise, and the link is under 0.5% anyway. */
+#define LATPUT_JUDGED_CYCLES 2000.0
+/* The link's two bitwise operations; and the least that a load can take, with which a link through
+ * memory starts where a real chain forwards a store in no time. */
+#define LATPUT_BITWISE_CYCLES 2.0
+#define LATPUT_LOAD_CYCLES 4.0
+/* A real chain can miss a slow word that never feeds the next call. A link through memory shows
+ * that only if it is this much longer, since it adds loads and stalls of its own. */
+#define LATPUT_MEMORY_LINK_FACTOR 2.0
