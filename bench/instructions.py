@@ -9,30 +9,24 @@ import os
 import platform
 import re
 import statistics
-import subprocess
-import sys
-import time
-from typing import Any
 
-Row = tuple[str, str, str, bool]
-Document = dict[str, Any]
+from common import LOOPS, Bench, Failure, Json, Row, execute, with_peak_memory
 
-LOOPS = ("latency", "reciprocal-throughput")
 # Reasons for which a row lies outside the instruction sets that the table covers.
 OUT_OF_SCOPE = re.compile("x87|MMX|not in the instruction sets|transfers control|32-bit mode"
                           "|prefix|addresses change|CPU lacks|privileged")
 MEMORY_OPERAND = re.compile(r"(^|[ ,])(m\d*(/m?\d+)*|\[r\+[^]]*\])(\{k\})?(,|$)")
 
 
-def timed(latput: str, *arguments: str) -> tuple[float, Document]:
-    start = time.monotonic()
-    done = subprocess.run([latput, *arguments, "--format", "json"], stdout=subprocess.PIPE,
-                          timeout=600)
-    seconds = time.monotonic() - start
-    return seconds, json.loads(done.stdout)
+def timed(latput: str, *arguments: str) -> tuple[float, Json]:
+    """The exit status is ignored, since a figure that disagrees sets it."""
+    outcome = execute(latput, *arguments, "--format", "json")
+    if not outcome.output:
+        raise Failure(outcome.complaint())
+    return outcome.seconds, json.loads(outcome.output)
 
 
-def cycles_by_figure(document: Document) -> dict[tuple[str, str], float]:
+def cycles_by_figure(document: Json) -> dict[tuple[str, str], float]:
     return {(result["name"], loop): result[loop]["cycles"]
             for result in document["results"] for loop in LOOPS if result.get(loop)}
 
@@ -45,9 +39,9 @@ def table_rows(latput: str) -> list[Row]:
                for key, cycles in first.items()) / len(first)
     forms = len({name for name, _ in first})
     slowest = max(seconds for seconds, _ in runs)
-    return [("table: forms", ">= 1500", str(forms), forms >= 1500),
-            ("table: time", "<= 20 s", f"{slowest:.1f} s", slowest <= 20),
-            ("table: figures that two runs agree on", ">= 99%", f"{same:.1%}", same >= 0.99)]
+    return [Row("table: forms", ">= 1500", str(forms), forms >= 1500),
+            Row("table: time", "<= 20 s", f"{slowest:.1f} s", slowest <= 20),
+            Row("table: figures that two runs agree on", ">= 99%", f"{same:.1%}", same >= 0.99)]
 
 
 def quick_rows(latput: str) -> list[Row]:
@@ -55,24 +49,21 @@ def quick_rows(latput: str) -> list[Row]:
     one = statistics.median(timed(latput, "insn", instruction)[0] for _ in range(5))
     seconds, document = timed(latput, "validate")
     summary = document["summary"]
-    return [("one insn: time", "<= 0.2 s", f"{one:.2f} s", one <= 0.2),
-            ("self-test: time", "< 2 s", f"{seconds:.2f} s", seconds < 2),
-            ("self-test: figures that agree", "all", f"{summary['agree']} of {summary['compared']}",
-             summary["disagree"] == 0)]
+    return [Row("one insn: time", "<= 0.2 s", f"{one:.2f} s", one <= 0.2),
+            Row("self-test: time", "< 2 s", f"{seconds:.2f} s", seconds < 2),
+            Row("self-test: figures that agree", "all", f"{summary['agree']} of {summary['compared']}",
+                summary["disagree"] == 0)]
 
 
 def reading_rows(latput: str, sheet: str) -> list[Row]:
     """Asking for a sheet that is not there reads the whole file and measures nothing."""
-    start = time.monotonic()
-    process = subprocess.Popen([latput, "validate", sheet, "--sheet", "absent"],
-                               stderr=subprocess.DEVNULL)
-    megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1000
-    seconds = time.monotonic() - start
-    return [("spreadsheet: time to read", "<= 1 s", f"{seconds:.2f} s", seconds <= 1),
-            ("spreadsheet: memory", "<= 150 MB", f"{megabytes:.0f} MB", megabytes <= 150)]
+    outcome, megabytes = with_peak_memory(latput, "validate", sheet, "--sheet", "absent")
+    seconds = outcome.seconds
+    return [Row("spreadsheet: time to read", "<= 1 s", f"{seconds:.2f} s", seconds <= 1),
+            Row("spreadsheet: memory", "<= 150 MB", f"{megabytes:.0f} MB", megabytes <= 150)]
 
 
-def coverage(validation: Document) -> float:
+def coverage(validation: Json) -> float:
     compared = {figure["source"] for figure in validation["figures"]}
     missed = {entry["source"] for entry in validation["skipped"]
               if not OUT_OF_SCOPE.search(entry["reason"])} - compared
@@ -83,7 +74,7 @@ def coverage(validation: Document) -> float:
     return count(compared) / (count(compared) + count(missed))
 
 
-def verdicts(*validations: Document) -> dict[tuple[str, str], bool]:
+def verdicts(*validations: Json) -> dict[tuple[str, str], bool]:
     """Whether each measured figure agrees with any published one."""
     agreed: dict[tuple[str, str], bool] = {}
     for validation in validations:
@@ -97,35 +88,29 @@ def validation_rows(latput: str, sheet: str, dump: str | None) -> list[Row]:
     document = timed(latput, "validate", sheet)[1]
     summary, validation = document["summary"], document["validation"]
     covered = coverage(validation)
-    rows = [("sheet: figures compared", ">= 1000", str(summary["compared"]),
-             summary["compared"] >= 1000),
-            ("sheet: register and immediate rows covered", ">= 90%", f"{covered:.1%}",
-             covered >= 0.9),
-            ("sheet: figures that agree", "a finding",
-             f"{summary['agree'] / summary['compared']:.1%}", True)]
+    rows = [Row("sheet: figures compared", ">= 1000", str(summary["compared"]),
+                summary["compared"] >= 1000),
+            Row("sheet: register and immediate rows covered", ">= 90%", f"{covered:.1%}",
+                covered >= 0.9),
+            Row("sheet: figures that agree", "a finding",
+                f"{summary['agree'] / summary['compared']:.1%}", True)]
     if dump:
         other = timed(latput, "validate", dump)[1]["validation"]
         either = verdicts(validation, other)
         in_both = verdicts(validation).keys() & verdicts(other).keys()
         neither = sum(not either[key] for key in in_both) / len(in_both)
         unmatched = list(either.values()).count(False) / len(either)
-        rows += [(f"figures in both references ({len(in_both)}) that match neither", "< 3%",
-                  f"{neither:.1%}", neither < 0.03),
-                 (f"figures in either reference ({len(either)}) that match none", "a finding",
-                  f"{unmatched:.1%}", True)]
+        rows += [Row(f"figures in both references ({len(in_both)}) that match neither", "< 3%",
+                     f"{neither:.1%}", neither < 0.03),
+                 Row(f"figures in either reference ({len(either)}) that match none", "a finding",
+                     f"{unmatched:.1%}", True)]
     return rows
 
 
-def run(latput: str) -> list[Row]:
-    sheet = os.environ.get("LATPUT_SHEET")
-    # First, while this process is small: a child's peak memory starts at its parent's.
+def run(bench: Bench) -> list[Row]:
+    latput, sheet = bench.latput, os.environ.get("LATPUT_SHEET")
     rows = reading_rows(latput, sheet) if sheet else []
     rows += quick_rows(latput) + table_rows(latput)
     if sheet:
         rows += validation_rows(latput, sheet, os.environ.get("LATPUT_DUMP"))
     return rows
-
-
-if __name__ == "__main__":
-    for what, target, measured, met in run(sys.argv[1]):
-        print(f"{what:60} {target:10} {measured:10} {'met' if met else 'MISSED'}")

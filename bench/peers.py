@@ -6,13 +6,13 @@ between their runs, which their users would have to guess.
 
 import json
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import Callable
 
-from common import KNOWN, Row, document, glibc_source, spread, timed
+import plain
+from common import KNOWN, Bench, Row, document, glibc_source, spread, succeed
 
 RUNS = 8
 CHAINS = {"multiply_8": "long", "double_8": "double"}
@@ -44,25 +44,25 @@ def build_glibc(name: str, kind: str) -> Runner:
     Path("chain.h").write_text(f"{kind} {name}({kind});\n")
     Path(f"{name}-inputs").write_text(f"## args: {kind}\n## ret: {kind}\n## includes: chain.h\n"
                                       "## name: workload-ones\n" + "1\n" * 100)
-    Path("glibc.c").write_text(timed(sys.executable, str(tests / "scripts/bench.py"), name)[2])
-    subprocess.run(["cc", "-O2", "-w", "-D_GNU_SOURCE", "-DUSE_CLOCK_GETTIME", "-D_ISOMAC", "-DDURATION=1", "-I.",
-                    f"-I{tests}", f"-I{source}", f"-I{source}/sysdeps/generic", "glibc.c", tests / "json-lib.c",
-                    KNOWN, "-o", "glibc-peer"], check=True)
+    Path("glibc.c").write_text(succeed(sys.executable, str(tests / "scripts/bench.py"), name).output)
+    succeed("cc", "-O2", "-w", "-D_GNU_SOURCE", "-DUSE_CLOCK_GETTIME", "-D_ISOMAC", "-DDURATION=1", "-I.",
+            f"-I{tests}", f"-I{source}", f"-I{source}/sysdeps/generic", "glibc.c", str(tests / "json-lib.c"),
+            KNOWN, "-o", "glibc-peer")
 
     def once() -> list[float]:
-        variant = json.loads("{" + timed("./glibc-peer")[2] + "}")[name]["workload-ones"]
+        variant = json.loads("{" + succeed("./glibc-peer").output + "}")[name]["workload-ones"]
         return [variant["latency"], variant["reciprocal-throughput"]]
     return once
 
 
 def build_google(name: str, kind: str) -> Runner:
     Path("google.cc").write_text(GOOGLE.format(name=name, kind=kind))
-    subprocess.run(["c++", "-O2", "google.cc", KNOWN, "-lbenchmark", "-o", "google-peer"], check=True)
+    succeed("c++", "-O2", "google.cc", KNOWN, "-lbenchmark", "-o", "google-peer")
     return lambda: [entry["cpu_time"] for entry in
-                    json.loads(timed("./google-peer", "--benchmark_format=json")[2])["benchmarks"]]
+                    json.loads(succeed("./google-peer", "--benchmark_format=json").output)["benchmarks"]]
 
 
-def on_chain(latput: str, name: str, kind: str) -> list[Row]:
+def on_chain(bench: Bench, name: str, kind: str) -> list[Row]:
     glibc_source()
     runners, building = {}, {"latput": 0.0}
     for tool, build in (("glibc", build_glibc), ("Google Benchmark", build_google)):
@@ -70,9 +70,9 @@ def on_chain(latput: str, name: str, kind: str) -> list[Row]:
         runners[tool] = build(name, kind)
         building[tool] = time.monotonic() - start
     samples: dict[str, list[tuple[float, ...]]] = {tool: [] for tool in building}
-    for _ in range(RUNS):
+    for _ in range(bench.count(RUNS, least=2)):
         start = time.monotonic()
-        ours = document(latput, "run", f"{kind} {name}({kind} x)", KNOWN, "--arg", "x=1")
+        ours = document(bench.latput, "run", f"{kind} {name}({kind} x)", KNOWN, "--arg", "x=1")
         result, ghz = ours["results"][0], ours["machine"]["ghz"]
         samples["latput"].append((result["latency"]["cycles"], result["reciprocal-throughput"]["cycles"],
                                   time.monotonic() - start))
@@ -80,20 +80,19 @@ def on_chain(latput: str, name: str, kind: str) -> list[Row]:
             start = time.monotonic()
             samples[tool].append((*(ns * ghz for ns in once()), time.monotonic() - start))
 
-    # Eight operations of a whole number of cycles each.
-    truth = 8 * round(samples["latput"][0][0] / 8)
+    truth = 8 * plain.multiplication_cycles(bench)[kind]
     scores = {}
     for tool, runs in samples.items():
         latencies, throughputs, seconds = (list(column) for column in zip(*runs))
         scores[tool] = (abs(statistics.median(latencies) / truth - 1), spread(latencies), spread(throughputs),
                         statistics.median(seconds) + building[tool])
     titles = (f"latency error against {truth} cycles", "latency range", "throughput range", "time to an answer")
-    return [(f"{name}: {title}", "half the best peer's",
-             ", ".join(f"{tool} {score[i]:.2f} s" if i == 3 else f"{tool} {score[i]:.2%}"
-                       for tool, score in scores.items()),
-             2 * scores["latput"][i] <= min(scores[tool][i] for tool in runners))
+    return [Row(f"{name}: {title}", "half the best peer's",
+                ", ".join(f"{tool} {score[i]:.2f} s" if i == 3 else f"{tool} {score[i]:.2%}"
+                          for tool, score in scores.items()),
+                2 * scores["latput"][i] <= min(scores[tool][i] for tool in runners))
             for i, title in enumerate(titles)]
 
 
-def run(latput: str) -> list[Row]:
-    return [row for name, kind in CHAINS.items() for row in on_chain(latput, name, kind)]
+def run(bench: Bench) -> list[Row]:
+    return [row for name, kind in CHAINS.items() for row in on_chain(bench, name, kind)]

@@ -1,0 +1,28 @@
+/* Structs passed and returned, in registers and in memory. */
+#include "functions.h"
+#include "work.h"
+
+struct point struct_rotate(struct point point, struct point turn)
+{
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; i++)
+        point = (struct point){point.x * turn.x - point.y * turn.y,
+                               point.x * turn.y + point.y * turn.x};
+    return point;
+}
+
+struct pair struct_pair(struct pair pair)
+{
+    return (struct pair){squarings(pair.slow + pair.fast, 14), pair.fast + 1};
+}
+
+/* Both are long beside the few cycles by which one way through memory differs from another. */
+uint64_t struct_passed(struct record record)
+{
+    return squarings((record.id ^ record.digest) + (record.size ^ record.flags), 60);
+}
+
+struct record struct_returned(uint64_t id)
+{
+    return (struct record){id, squarings(id, 60), id + 1, id >> 3};
+}
