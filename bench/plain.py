@@ -21,10 +21,12 @@ SOURCES = ROOT / "bench" / "truth"
 # As latput compiles a source file. It is given these very objects.
 COMPILE = ("cc", "-O2", "-g", "-falign-functions=64", "-D_GNU_SOURCE")
 
-PROCESSES = 9
+# More are taken of a loop whose processes differ by more than the spread.
+PROCESSES, MOST_PROCESSES, SETTLED_SPREAD = 9, 27, 0.005
 QUIET_WINDOWS = 4
 # A host's sibling can be busy for seconds on end.
 PATIENCE_SECONDS = 120
+# Time in which to see a quiet core, for the canaries to be judged by.
 LEAST_SECONDS = 2
 # A busy sibling slows some canary by half or more, and a coarse timer by a few percent.
 CANARY_LIMIT = 1.1
@@ -104,20 +106,29 @@ def reduce(loop: str, figures: list[float]) -> Truth:
     return Truth(cycles, (quantile(figures, 0.75) - quantile(figures, 0.25)) / 2 / cycles)
 
 
+def settled(loop: str, figures: list[float]) -> bool:
+    return len(figures) >= MOST_PROCESSES or (len(figures) >= PROCESSES
+                                              and reduce(loop, figures).spread <= SETTLED_SPREAD)
+
+
 def measure(loops: list[str], canaries: list[float]) -> tuple[dict[str, Truth], list[float]]:
     """Loops take turns, so that one spell of load cannot meet all processes of a loop."""
     program()
     processes: dict[str, list[list[Window]]] = {loop: [] for loop in loops}
+    figures: dict[str, list[float]] = {}
     pending, start = loops, time.monotonic()
     while pending:
         if time.monotonic() - start > PATIENCE_SECONDS + len(loops):
-            raise Failure(f"the core was never quiet for the plain loops {', '.join(pending)}")
+            if short := [loop for loop in loops if len(figures[loop]) < PROCESSES]:
+                raise Failure(f"the core was never quiet for the plain loops {', '.join(short)}")
+            break
         for loop in pending * 3:
             processes[loop].append(run_process(loop))
         canaries = quiet_canaries((windows for runs in processes.values() for windows in runs), canaries)
         figures = {loop: [figure for windows in runs if (figure := process_figure(windows, canaries))]
                    for loop, runs in processes.items()}
-        pending = [loop for loop in loops if len(figures[loop]) < PROCESSES or time.monotonic() - start < LEAST_SECONDS]
+        early = time.monotonic() - start < LEAST_SECONDS
+        pending = [loop for loop in loops if early or not settled(loop, figures[loop])]
     return {loop: reduce(loop, figures[loop]) for loop in loops}, canaries
 
 

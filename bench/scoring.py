@@ -50,7 +50,8 @@ def judge_figure(loop: str, measured: list[Json], truth: plain.Truth, allowed_cy
     title = f"{TITLES[loop]} {truth.cycles:.2f} ±{truth.spread:.1%}"
     if not all(result.get(loop) for result in measured):
         return f"{title}: no figure", False
-    cycles = max((result[loop]["cycles"] for result in measured), key=lambda cycles: abs(cycles - truth.cycles))
+    estimates: list[float] = [result[loop]["cycles"] for result in measured]
+    cycles = max(estimates, key=lambda estimate: abs(estimate - truth.cycles))
     converged = all(result[loop]["converged"] for result in measured)
     verdicts = {"faster", "slower"} & {(result.get("versus", {}).get(loop) or {}).get("verdict") for result in measured}
     near = abs(cycles - truth.cycles) <= allowed_cycles

@@ -12,12 +12,14 @@ uint64_t mix_six(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uin
     return absorb(absorb(absorb(absorb(absorb(squarings(a, 2), b), c), d), e), f);
 }
 
-/* The stack's arguments are needed last, so the way that they are stored is off the chain. */
+/* The stack's arguments are needed last, so the way that they are stored is off the chain. They
+ * also bring enough work to hide what storing them costs. */
 uint64_t mix_ten(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f, uint64_t g,
                  uint64_t h, uint64_t i, uint64_t j)
 {
     uint64_t sum = absorb(absorb(absorb(absorb(absorb(squarings(a, 2), b), c), d), e), f);
-    return absorb(absorb(absorb(absorb(sum, g), h), i), j);
+    return absorb(absorb(absorb(absorb(sum, squarings(g, 8)), squarings(h, 8)), squarings(i, 8)),
+                  squarings(j, 8));
 }
 
 /* Means of means, so that a chain of calls keeps its value. */

@@ -13,16 +13,18 @@ struct point struct_rotate(struct point point, struct point turn)
 
 struct pair struct_pair(struct pair pair)
 {
-    return (struct pair){squarings(pair.slow + pair.fast, 14), pair.fast + 1};
+    return (struct pair){squarings(pair.slow + pair.fast, 14), squarings(pair.fast, 12) + 1};
 }
 
-/* Both are long beside the few cycles by which one way through memory differs from another. */
+/* Bound by the multipliers, so that it matters little how a caller copies the record. */
 uint64_t struct_passed(struct record record)
 {
-    return squarings((record.id ^ record.digest) + (record.size ^ record.flags), 60);
+    return (squarings(record.id, 16) ^ squarings(record.digest, 16)) +
+           (squarings(record.size, 16) ^ squarings(record.flags, 16));
 }
 
+/* Long beside the few cycles by which one way through memory differs from another. */
 struct record struct_returned(uint64_t id)
 {
-    return (struct record){id, squarings(id, 60), id + 1, id >> 3};
+    return (struct record){id, squarings(squarings(id, 60), 60), id + 1, id >> 3};
 }

@@ -42,7 +42,7 @@ static bool time_rows(const struct rows *rows, struct latput_result *result)
     if (!data)
         abort();
     for (size_t i = 0; i < rows->count; i++)
-        rows->fill(data + i * row_size, i);
+        rows->fill(data + i * row_size);
     bool timed = latput_time_function(rows->function, data, rows->count, NULL, result);
     free(data);
     return timed;

@@ -5,7 +5,7 @@
 #include "../plain/plain.h"
 
 /* MANY are more than a predictor or a memo can hold. */
-enum { FEW = 256, MANY = 1 << 18, ENTRIES_PER_LINE = 16 };
+enum { FEW = 256, MANY = 1 << 18 };
 
 struct words {
     uint64_t at[10];
@@ -15,39 +15,35 @@ struct reals {
     double at[8];
 };
 
-static void word(void *row, size_t index)
+static void word(void *row)
 {
-    (void)index;
     *(uint64_t *)row = random_word();
 }
 
-static void words(void *row, size_t index)
+static void words(void *row)
 {
     for (int i = 0; i < 10; i++)
-        word(&((struct words *)row)->at[i], index);
+        word(&((struct words *)row)->at[i]);
 }
 
-static void fraction(void *row, size_t index)
+static void fraction(void *row)
 {
-    (void)index;
     *(double *)row = random_between(0.1, 0.9);
 }
 
-static void reals(void *row, size_t index)
+static void reals(void *row)
 {
     for (int i = 0; i < 8; i++)
-        fraction(&((struct reals *)row)->at[i], index);
+        fraction(&((struct reals *)row)->at[i]);
 }
 
-static void each_key(void *row, size_t index)
-{
-    *(uint32_t *)row = index;
-}
-
-static void each_line(void *row, size_t index)
-{
-    *(uint32_t *)row = index * ENTRIES_PER_LINE;
-}
+/* COUNT keys, each drawn on its own below LIMIT: the order of the rows then changes no hit rate. */
+#define KEY_ROWS(FUNCTION, LIMIT, COUNT)        \
+    static void key_of_##FUNCTION(void *row)    \
+    {                                           \
+        *(uint32_t *)row = random_below(LIMIT); \
+    }                                           \
+    ROWS(FUNCTION, uint32_t, COUNT, key_of_##FUNCTION, *row)
 
 #define WORD(I) row->at[I]
 #define POINT(I) ((struct point){row->at[I], row->at[(I) + 1]})
@@ -69,15 +65,15 @@ ROWS(period_1000, uint64_t, FEW, word, *row);
 ROWS(period_4096, uint64_t, FEW, word, *row);
 ROWS(period_65536, uint64_t, FEW, word, *row);
 
-ROWS(table_16k, uint32_t, (16 << 10) / 4, each_key, *row);
-ROWS(table_256k, uint32_t, (256 << 10) / 64, each_line, *row);
-ROWS(table_4m, uint32_t, (4 << 20) / 64, each_line, *row);
-ROWS(table_64m, uint32_t, (64 << 20) / 64, each_line, *row);
-ROWS(table_256m, uint32_t, (256 << 20) / 64, each_line, *row);
+KEY_ROWS(table_16k, (16 << 10) / 4, 1 << 12);
+KEY_ROWS(table_256k, (256 << 10) / 4, 1 << 16);
+KEY_ROWS(table_4m, (4 << 20) / 4, 1 << 20);
+KEY_ROWS(table_64m, (64 << 20) / 4, 1 << 22);
+KEY_ROWS(table_256m, (256 << 20) / 4, 1 << 24);
 
-ROWS(memo_hit, uint32_t, 1024, each_key, *row);
-ROWS(memo_miss, uint32_t, MANY, each_key, *row);
-ROWS(memo_mixed, uint32_t, 2048, each_key, *row);
+KEY_ROWS(memo_hit, 1024, MANY);
+KEY_ROWS(memo_miss, 1 << 30, MANY);
+KEY_ROWS(memo_mixed, 2048, MANY);
 
 ROWS(branch_bytes, struct words, MANY, words, (const uint8_t *)row->at, 32);
 ROWS(branch_varints, struct words, MANY, words, (const uint8_t *)row->at);

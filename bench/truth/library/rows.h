@@ -7,7 +7,7 @@
 struct rows {
     const struct latput_function *function;
     size_t count;
-    void (*fill)(void *row, size_t index);
+    void (*fill)(void *row);
 };
 
 /* COUNT rows, each made by FILL. The rest is the argument list, in terms of `row`. */

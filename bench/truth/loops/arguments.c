@@ -3,7 +3,7 @@
 
 PLAIN_LOOP(mix_six, throughput)
 {
-    EACH_CALL(const uint64_t *w = slot(call, 64); mix_six(w[0], w[1], w[2], w[3], w[4], w[5]));
+    EACH_CALL(const uint64_t *w = SLOT(64); mix_six(w[0], w[1], w[2], w[3], w[4], w[5]));
 }
 
 PLAIN_LOOP(mix_six, chained)
@@ -14,7 +14,7 @@ PLAIN_LOOP(mix_six, chained)
 
 PLAIN_LOOP(mix_ten, throughput)
 {
-    EACH_CALL(const uint64_t *w = slot(call, 128);
+    EACH_CALL(const uint64_t *w = SLOT(128);
               mix_ten(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9]));
 }
 
@@ -26,7 +26,7 @@ PLAIN_LOOP(mix_ten, chained)
 
 PLAIN_LOOP(mix_doubles, throughput, .set_up = draw_doubles)
 {
-    EACH_CALL(const double *d = slot(call, 64);
+    EACH_CALL(const double *d = SLOT(64);
               mix_doubles(d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7]));
 }
 
@@ -46,7 +46,7 @@ struct kinds {
 static void draw_kinds(void)
 {
     for (size_t i = 0; i < ARENA_BYTES / sizeof(struct kinds); i++) {
-        struct kinds *row = slot(i, sizeof *row);
+        struct kinds *row = (struct kinds *)arena + i;
         row->x = random_between(0.5, 2);
         row->y = (float)random_between(0.5, 2);
         row->z = random_between(0.5, 2);
@@ -55,6 +55,6 @@ static void draw_kinds(void)
 
 PLAIN_LOOP(mix_kinds, throughput, .set_up = draw_kinds)
 {
-    EACH_CALL(const struct kinds *row = slot(call, sizeof *row);
+    EACH_CALL(const struct kinds *row = SLOT(sizeof *row);
               mix_kinds(row->a, row->x, row->a, row->y, row->c, row->z));
 }

@@ -11,5 +11,5 @@ PLAIN_LOOP(port_bound, throughput)
 
 PLAIN_LOOP(branch_on_bit, throughput, .fresh_bytes = 4, .below = 2)
 {
-    EACH_CALL(branch_on_bit(fresh_key(call)));
+    EACH_CALL(branch_on_bit(*(uint32_t *)SLOT(4)));
 }

@@ -5,10 +5,10 @@ struct operands {
     uint64_t out[8], a[8], b[8], unused[8];
 };
 
-#define THROUGHPUT(FUNCTION, ...)                                                     \
-    PLAIN_LOOP(FUNCTION, throughput)                                                  \
-    {                                                                                 \
-        EACH_CALL(struct operands *o = slot(call, sizeof *o); FUNCTION(__VA_ARGS__)); \
+#define THROUGHPUT(FUNCTION, ...)                                               \
+    PLAIN_LOOP(FUNCTION, throughput)                                            \
+    {                                                                           \
+        EACH_CALL(struct operands *o = SLOT(sizeof *o); FUNCTION(__VA_ARGS__)); \
     }
 
 THROUGHPUT(limbs_multiply, o->out, o->a, o->b)

@@ -18,8 +18,8 @@ static _Alignas(64) struct writer writer;
 static _Alignas(64) struct reader reader;
 
 STATE_LOOPS(state_generator, state_generator(&seed))
-STATE_LOOPS(state_hash, state_hash(&hash, slot(call, 64)))
-STATE_LOOPS(state_writer, state_writer(&writer, *(uint64_t *)slot(call, 8)), .period = 128)
+STATE_LOOPS(state_hash, state_hash(&hash, SLOT(64)))
+STATE_LOOPS(state_writer, state_writer(&writer, *(uint64_t *)SLOT(8)), .period = 128)
 
 PLAIN_LOOP(state_slow_output, throughput)
 {

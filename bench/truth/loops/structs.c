@@ -3,12 +3,12 @@
 
 PLAIN_LOOP(struct_rotate, throughput, .set_up = draw_doubles)
 {
-    EACH_CALL(const struct point *p = slot(call, 2 * sizeof *p); struct_rotate(p[0], p[1]));
+    EACH_CALL(const struct point *p = SLOT(2 * sizeof *p); struct_rotate(p[0], p[1]));
 }
 
 PLAIN_LOOP(struct_pair, throughput)
 {
-    EACH_CALL(struct_pair(*(struct pair *)slot(call, sizeof(struct pair))));
+    EACH_CALL(struct_pair(*(struct pair *)SLOT(sizeof(struct pair))));
 }
 
 PLAIN_LOOP(struct_pair, chained)
@@ -19,12 +19,12 @@ PLAIN_LOOP(struct_pair, chained)
 
 PLAIN_LOOP(struct_passed, throughput)
 {
-    EACH_CALL(struct_passed(*(struct record *)slot(call, sizeof(struct record))));
+    EACH_CALL(struct_passed(*(struct record *)SLOT(sizeof(struct record))));
 }
 
 PLAIN_LOOP(struct_returned, throughput)
 {
-    EACH_CALL(struct_returned(*(uint64_t *)slot(call, sizeof(uint64_t))));
+    EACH_CALL(struct_returned(*(uint64_t *)SLOT(sizeof(uint64_t))));
 }
 
 /* The slow field joins last, so that gathering the others costs nothing. */

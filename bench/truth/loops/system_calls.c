@@ -8,11 +8,11 @@ PLAIN_LOOP(system_identity, throughput)
 
 PLAIN_LOOP(system_write, throughput, .set_up = open_null_device)
 {
-    EACH_CALL(system_write(slot(call, 64)));
+    EACH_CALL(system_write(SLOT(64)));
 }
 
 PLAIN_LOOP(system_write, linked, .set_up = open_null_device)
 {
     uint64_t zero = opaque(0), written = 0;
-    EACH_CALL(written = system_write(pointer_after(written, zero, slot(call, 64))));
+    EACH_CALL(written = system_write(pointer_after(written, zero, SLOT(64))));
 }

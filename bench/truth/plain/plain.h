@@ -38,12 +38,26 @@ static inline const void *find_symbol(const char *prefix, const char *name)
     return dlsym(RTLD_DEFAULT, symbol);
 }
 
-/* Unrolled, so that the loop's own taken branch does not count against a cheap function. */
-#define EACH_CALL(STATEMENT)                                            \
-    _Pragma("GCC unroll 4") for (size_t call = 0; call < calls; call++) \
-    {                                                                   \
-        STATEMENT;                                                      \
+/* Several calls share a branch and the arithmetic of SLOT, so that the loop's own work counts for
+ * little against a cheap function. STATEMENT may use `call`, the call's number. */
+enum { UNROLL = 8 };
+#define EACH_CALL(STATEMENT)                                                          \
+    size_t group = 0;                                                                 \
+    for (; group + UNROLL <= calls; group += UNROLL)                                  \
+    _Pragma("GCC unroll 8") for (size_t member = 0; member < UNROLL; member++)        \
+        ONE_CALL(STATEMENT) for (size_t member = 0; group + member < calls; member++) \
+            ONE_CALL(STATEMENT)
+#define ONE_CALL(STATEMENT)                                   \
+    {                                                         \
+        __attribute__((unused)) size_t call = group + member; \
+        STATEMENT;                                            \
     }
+
+/* In EACH_CALL, the call's share of the arena, in rotation. BYTES is a power of two. An opaque base
+ * keeps the compiler from working out each address on its own. */
+#define SLOT(BYTES)                                                      \
+    ((void *)(opaque((uintptr_t)arena + group * (BYTES) % ARENA_BYTES) + \
+              member * (BYTES) % ARENA_BYTES))
 
 /* Each call writes `out` from `in`, which the call before wrote. */
 #define PING_PONG(FIRST, SECOND, STATEMENT) \
@@ -63,18 +77,6 @@ void draw_below(size_t count, uint32_t limit);
 void draw_doubles(void);
 void draw_floats(void);
 
-/* A call's share of the arena, in rotation. BYTES is a power of two. */
-static inline void *slot(size_t call, size_t bytes)
-{
-    return arena + call * bytes % ARENA_BYTES;
-}
-
-/* A call's fresh uint32_t. */
-static inline uint32_t fresh_key(size_t call)
-{
-    return ((const uint32_t *)arena)[call];
-}
-
 static inline uint64_t opaque(uint64_t value)
 {
     __asm__("" : "+r"(value));
@@ -93,27 +95,27 @@ static inline void *pointer_after(uint64_t result, uint64_t zero, void *argument
 }
 
 /* Both loops of a function from one uint64_t to another, whose cost does not depend on it. */
-#define WORD_LOOPS(FUNCTION, ...)                                       \
-    PLAIN_LOOP(FUNCTION, throughput, __VA_ARGS__)                       \
-    {                                                                   \
-        EACH_CALL(FUNCTION(*(uint64_t *)slot(call, sizeof(uint64_t)))); \
-    }                                                                   \
-    PLAIN_LOOP(FUNCTION, chained, __VA_ARGS__)                          \
-    {                                                                   \
-        uint64_t x = 3;                                                 \
-        EACH_CALL(x = FUNCTION(x));                                     \
+#define WORD_LOOPS(FUNCTION, ...)                                 \
+    PLAIN_LOOP(FUNCTION, throughput, __VA_ARGS__)                 \
+    {                                                             \
+        EACH_CALL(FUNCTION(*(uint64_t *)SLOT(sizeof(uint64_t)))); \
+    }                                                             \
+    PLAIN_LOOP(FUNCTION, chained, __VA_ARGS__)                    \
+    {                                                             \
+        uint64_t x = 3;                                           \
+        EACH_CALL(x = FUNCTION(x));                               \
     }
 
 /* Both loops of a function of a uint32_t, which is drawn afresh below LIMIT for each call. */
 #define KEY_LOOPS(FUNCTION, LIMIT, ...)                                               \
     PLAIN_LOOP(FUNCTION, throughput, .fresh_bytes = 4, .below = (LIMIT), __VA_ARGS__) \
     {                                                                                 \
-        EACH_CALL(FUNCTION(fresh_key(call)));                                         \
+        EACH_CALL(FUNCTION(*(uint32_t *)SLOT(4)));                                    \
     }                                                                                 \
     PLAIN_LOOP(FUNCTION, linked, .fresh_bytes = 4, .below = (LIMIT), __VA_ARGS__)     \
     {                                                                                 \
         uint32_t zero = opaque(0), result = 0;                                        \
-        EACH_CALL(result = FUNCTION(after(result, zero, fresh_key(call))));           \
+        EACH_CALL(result = FUNCTION(after(result, zero, *(uint32_t *)SLOT(4))));      \
     }
 
 #endif
