@@ -140,10 +140,10 @@ def spread(values: list[float]) -> float:
     return (max(values) - min(values)) / min(values)
 
 
-def thinned(items: Sequence[Item], share: float) -> list[Item]:
-    """That share of the items, evenly spaced; above 1, each several times."""
+def thinned(items: Sequence[Item], share: float, shift: int = 0) -> list[Item]:
+    """That share of the items, evenly spaced; above 1, each several times. Another shift picks others."""
     count = max(1, round(len(items) * share)) if items else 0
-    return [items[(2 * i + 1) * len(items) // (2 * count)] for i in range(count)]
+    return [items[(i * len(items) // count + shift) % len(items)] for i in range(count)]
 
 
 @contextlib.contextmanager
@@ -168,7 +168,9 @@ def glibc_source() -> Path:
 
 
 def glibc_inputs_files() -> list[str]:
-    return sorted(str(path) for path in (glibc_source() / "benchtests").glob("*-inputs") if path.is_file())
+    """All but the one that needs glibc's own test support library."""
+    return sorted(str(path) for path in (glibc_source() / "benchtests").glob("*-inputs")
+                  if path.is_file() and path.name != "thread_create-inputs")
 
 
 def write_trace(rows: int) -> str:

@@ -1,7 +1,8 @@
 """Truths: the cycles per call of the plain C loops under truth/. latput has no part in them.
 
 A process times one loop in many windows, each a whole number of the function's periods on inputs of its own, so
-a window is already a whole mean. Only windows on a quiet core count. The truth is the median over fresh processes.
+a window is already a whole mean. Only windows on a quiet core count. The truth is the mean of the middle half of
+several fresh processes: a median would flip where the host moves between two states.
 """
 
 import functools
@@ -22,7 +23,7 @@ SOURCES = ROOT / "bench" / "truth"
 COMPILE = ("cc", "-O2", "-g", "-falign-functions=64", "-D_GNU_SOURCE")
 
 # More are taken of a loop whose processes differ by more than the spread.
-PROCESSES, MOST_PROCESSES, SETTLED_SPREAD = 9, 27, 0.005
+PROCESSES, MOST_PROCESSES, SETTLED_SPREAD = 9, 24, 0.01
 QUIET_WINDOWS = 4
 # A host's sibling can be busy for seconds on end.
 PATIENCE_SECONDS = 120
@@ -41,7 +42,7 @@ STEPS_PER_LAP = 64
 
 class Truth(NamedTuple):
     cycles: float
-    # Half the range of the middle half of the processes, over the cycles.
+    # Half the range of the middle four fifths of the processes, over the cycles.
     spread: float
 
 
@@ -77,9 +78,10 @@ def program() -> str:
     return os.path.abspath("plain")
 
 
-def run_process(loop: str) -> list[Window]:
+def run_process(loop: str, turn: int) -> list[Window]:
     """The windows during which the clock kept its rate."""
-    outcome = succeed(program(), loop)
+    cpus = sorted(os.sched_getaffinity(0))
+    outcome = succeed("taskset", "-c", str(cpus[turn % len(cpus)]), program(), loop)
     lines = ([float(word) for word in line.split()] for line in outcome.output.splitlines())
     return [Window(cycles, per_call, tuple(canaries)) for cycles, per_call, clock_change, *canaries in lines
             if clock_change <= CLOCK_CHANGE_LIMIT]
@@ -102,8 +104,11 @@ def process_figure(windows: list[Window], canaries: Sequence[float]) -> float | 
 
 
 def reduce(loop: str, figures: list[float]) -> Truth:
-    cycles = statistics.median(figures) - (LINK_CYCLES if loop.endswith("_linked") else 0)
-    return Truth(cycles, (quantile(figures, 0.75) - quantile(figures, 0.25)) / 2 / cycles)
+    quarter = len(figures) // 4
+    cycles = statistics.mean(sorted(figures)[quarter:len(figures) - quarter])
+    if loop.endswith("_linked"):
+        cycles -= LINK_CYCLES
+    return Truth(cycles, (quantile(figures, 0.9) - quantile(figures, 0.1)) / 2 / cycles)
 
 
 def settled(loop: str, figures: list[float]) -> bool:
@@ -112,7 +117,7 @@ def settled(loop: str, figures: list[float]) -> bool:
 
 
 def measure(loops: list[str], canaries: list[float]) -> tuple[dict[str, Truth], list[float]]:
-    """Loops take turns, so that one spell of load cannot meet all processes of a loop."""
+    """Loops and CPUs take turns, so that one spell of load cannot meet all processes of a loop."""
     program()
     processes: dict[str, list[list[Window]]] = {loop: [] for loop in loops}
     figures: dict[str, list[float]] = {}
@@ -123,7 +128,7 @@ def measure(loops: list[str], canaries: list[float]) -> tuple[dict[str, Truth], 
                 raise Failure(f"the core was never quiet for the plain loops {', '.join(short)}")
             break
         for loop in pending * 3:
-            processes[loop].append(run_process(loop))
+            processes[loop].append(run_process(loop, len(processes[loop])))
         canaries = quiet_canaries((windows for runs in processes.values() for windows in runs), canaries)
         figures = {loop: [figure for windows in runs if (figure := process_figure(windows, canaries))]
                    for loop, runs in processes.items()}

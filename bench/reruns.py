@@ -55,7 +55,8 @@ def run_gate(bench: Bench) -> Iterator[Row]:
               for group, workloads in gate_workloads(bench).items() if workloads}
     if not groups:
         return
-    for load, cpus in {"quiet": [], "all CPUs loaded": sorted(os.sched_getaffinity(0))}.items():
+    loads: dict[str, list[int]] = {"quiet": [], "all CPUs loaded": sorted(os.sched_getaffinity(0))}
+    for load, cpus in loads.items():
         with busy_loops(cpus):
             for group, workloads in groups.items():
                 pairs = [(name, gate_pair(bench.latput, arguments)) for name, arguments in workloads]

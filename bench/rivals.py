@@ -44,14 +44,15 @@ def identical_row(bench: Bench, what: str, commands: list[tuple[str, list[str]]]
             culprits[name] += verdict in ("faster", "slower")
     names = ", ".join(f"{name} {count}" for name, count in culprits.items() if count)
     return Row(what, target, f"{culprits.total()} of {verdicts.total()} verdicts" + f" ({names})" * bool(names)
-               + f"; {verdicts['same']} same", 0 < verdicts.total() >= culprits.total() / MOST_FALSE_VERDICTS)
+               + f"; {verdicts['same']} same",
+               bool(verdicts) and culprits.total() <= MOST_FALSE_VERDICTS * verdicts.total())
 
 
 def run_identical(bench: Bench) -> Iterator[Row]:
     for way, copied in (("the same symbol", False), ("separate copies", True)):
-        for count in RIVAL_COUNTS:
-            commands = thinned(identical_commands(bench, count, copied), bench.scale * RIVALS_PER_FUNCTION / count)
-            if commands:
+        for shift, count in enumerate(RIVAL_COUNTS):
+            share = bench.scale * RIVALS_PER_FUNCTION / count
+            if commands := thinned(identical_commands(bench, count, copied), share, shift):
                 yield identical_row(bench, f"{count} rivals, {way}", commands)
 
 

@@ -10,8 +10,7 @@ import time
 from pathlib import Path
 from typing import Callable, Iterator, Mapping
 
-from common import (LOOPS, Bench, Failure, Json, Row, execute, glibc_inputs_files, parse, succeed, with_peak_memory,
-                    write_trace)
+from common import LOOPS, Bench, Failure, Json, Row, glibc_inputs_files, parse, succeed, with_peak_memory, write_trace
 
 SHIPPED = ("expf", "sin", "memcpy", "strlen")
 QUICK_RUNS, SLOW_RUNS = 21, 3
@@ -52,21 +51,17 @@ def multiple(bench: Bench, what: str, limit: float, runs: int, arguments: list[s
     command = (bench.latput, "run", *arguments, "--format", "json")
     units, times, peaks, counts = [], [], [], []
     try:
-        for run in range(bench.count(runs)):
+        for _ in range(bench.count(runs)):
             units += [tiny_seconds() for _ in range(QUICK_RUNS // runs)]
-            # Taking the memory costs a process, which would show in a quick command's time.
-            if run == 0 or runs != QUICK_RUNS:
-                outcome, peak = with_peak_memory(*command, environment=environment)
-                peaks.append(peak)
-            if runs == QUICK_RUNS:
-                outcome = execute(*command, environment=environment)
+            outcome, peak = with_peak_memory(*command, environment=environment)
+            peaks.append(peak)
             counts.append(converged(parse(outcome)))
             times.append(outcome.seconds)
     except Failure as failure:
         return Row(what, target, f"failed: {failure}", False)
     unit, seconds, (good, total) = statistics.median(units), statistics.median(times), min(counts)
     return Row(what, target, f"{seconds / unit:.2f} ({seconds:.3f} s over {unit:.3f} s), {max(peaks):.0f} MB; "
-               f"{good} of {total} converged in the worst of {len(times)} runs",
+               f"{good} of {total} converged; runs: {len(times)}",
                seconds <= limit * unit and max(peaks) <= (megabytes or max(peaks))
                and (good == total or not must_converge))
 

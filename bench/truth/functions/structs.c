@@ -16,15 +16,18 @@ struct pair struct_pair(struct pair pair)
     return (struct pair){squarings(pair.slow + pair.fast, 14), squarings(pair.fast, 12) + 1};
 }
 
-/* Bound by the multipliers, so that it matters little how a caller copies the record. */
-uint64_t struct_passed(struct record record)
+/* Long beside the five to ten cycles by which one way through memory differs from another. */
+static inline __attribute__((always_inline)) uint64_t digest(uint64_t word)
 {
-    return (squarings(record.id, 16) ^ squarings(record.digest, 16)) +
-           (squarings(record.size, 16) ^ squarings(record.flags, 16));
+    return squarings(squarings(squarings(squarings(word, 60), 60), 60), 60);
 }
 
-/* Long beside the few cycles by which one way through memory differs from another. */
+uint64_t struct_passed(struct record record)
+{
+    return digest((record.id ^ record.digest) + (record.size ^ record.flags));
+}
+
 struct record struct_returned(uint64_t id)
 {
-    return (struct record){id, squarings(squarings(id, 60), 60), id + 1, id >> 3};
+    return (struct record){id, digest(id), id + 1, id >> 3};
 }

@@ -1,4 +1,4 @@
-/* Usage: plain FUNCTION_KIND
+/* Usage: taskset -c CPU plain FUNCTION_KIND
  * Times one plain loop in many windows, with probes of the core between them. Prints a line for
  * each window: its cycles, its cycles per call, the relative difference of the reference chains on
  * its two sides, and each canary's cycles per lap on the worse side. */
@@ -6,7 +6,7 @@
 #include "probes.h"
 
 #include <math.h>
-#include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -14,6 +14,8 @@ enum {
     /* Long beside the timer's step and a pipeline's filling; short beside a quiet spell. */
     WINDOW_NS = 20000,
     WARM_UP_NS = 3000000,
+    /* A loop of unpredictable branches was seen to take 30 ms to reach its lasting cost. */
+    FRESH_WARM_UP_NS = 40000000,
     MEASURING_NS = 12000000,
     MIN_WINDOWS = 8,
     MAX_WINDOWS = 1000,
@@ -82,11 +84,17 @@ static double time_calls(const struct plain_loop *loop, size_t calls)
     return time_ns(loop->run, calls);
 }
 
+/* Tried twice, since an interrupt can make anything look long. */
+static bool is_short(const struct plain_loop *loop, size_t calls)
+{
+    double first_ns = time_calls(loop, calls);
+    return fmin(first_ns, time_calls(loop, calls)) < WINDOW_NS;
+}
+
 static size_t calls_per_window(const struct plain_loop *loop)
 {
     size_t calls = loop->period ? loop->period : 1;
-    while (2 * calls * loop->fresh_bytes <= MAX_FRESH_BYTES &&
-           (time_calls(loop, calls) < WINDOW_NS || time_calls(loop, calls) < WINDOW_NS))
+    while (2 * calls * loop->fresh_bytes <= MAX_FRESH_BYTES && is_short(loop, calls))
         calls *= 2;
     return calls;
 }
@@ -95,7 +103,7 @@ static size_t calls_per_window(const struct plain_loop *loop)
 static size_t warm_up(const struct plain_loop *loop)
 {
     size_t calls = calls_per_window(loop);
-    int64_t end = now_ns() + WARM_UP_NS;
+    int64_t end = now_ns() + (loop->fresh_bytes ? FRESH_WARM_UP_NS : WARM_UP_NS);
     for (size_t made = 0; made < loop->warm_up_calls || now_ns() < end; made += calls)
         time_calls(loop, calls);
     return calls_per_window(loop);
@@ -135,24 +143,12 @@ static void print_window(const struct window *window, size_t calls, double overh
     putchar('\n');
 }
 
-static int pin_to_this_cpu(void)
-{
-    cpu_set_t cpus;
-    CPU_ZERO(&cpus);
-    CPU_SET(sched_getcpu(), &cpus);
-    return sched_setaffinity(0, sizeof cpus, &cpus);
-}
-
 int main(int argc, char **argv)
 {
     const struct plain_loop *loop = argc == 2 ? find_symbol("plain", argv[1]) : NULL;
     if (!loop) {
         fputs("plain: give the FUNCTION_KIND of a PLAIN_LOOP\n", stderr);
         return 2;
-    }
-    if (pin_to_this_cpu() != 0) {
-        perror("sched_setaffinity");
-        return 1;
     }
     if (loop->set_up)
         loop->set_up();
