@@ -38,11 +38,11 @@ PARTS = {
     "arguments": Part(accuracy.run_arguments, "chains of 8 and 30 multiplications from the first and from the last "
                       "register argument, against the multiplication's latency in a plain C loop.", 0.4),
     "gate": Part(reruns.run_gate, "two runs of one workload make a pair for `diff --fail-above 3%`; under load, a busy "
-                 "loop is pinned to every CPU.", 0.04, True),
+                 "loop is pinned to every CPU.", 0.1, True),
     "identical": Part(rivals.run_identical, "`compare` of one function many times over, as one symbol and as copies of "
                       "its object; each rival's latency and throughput is a verdict.", 0.05, True),
     "coverage": Part(reruns.run_coverage, "the suite's functions take turns; each run's interval is set against the "
-                     "median of all runs.", 0.04, True),
+                     "median of all runs.", 0.07, True),
     "turnaround": Part(turnaround.run, "wall time of the whole command, as a multiple of compiling and linking a tiny "
                        "C program; the peak memory of its largest process.", 0.3, True),
     "accuracy": Part(accuracy.run, "functions of known cost, against their instructions and plain C loops."),

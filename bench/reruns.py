@@ -57,10 +57,12 @@ def run_gate(bench: Bench) -> Iterator[Row]:
         return
     loads: dict[str, list[int]] = {"quiet": [], "all CPUs loaded": sorted(os.sched_getaffinity(0))}
     for load, cpus in loads.items():
+        pairs = []
         with busy_loops(cpus):
             for group, workloads in groups.items():
-                pairs = [(name, gate_pair(bench.latput, arguments)) for name, arguments in workloads]
-                yield gate_row(f"{group}, {load}", pairs)
+                print(f"{len(workloads)} pairs of {group}, {load}", file=sys.stderr)
+                pairs += [(name, gate_pair(bench.latput, arguments)) for name, arguments in workloads]
+        yield gate_row(f"{', '.join(groups)}; {load}", pairs)
 
 
 def coverage_row(name: str, runs: list[Json]) -> Row:
