@@ -26,7 +26,8 @@ libcommand_a_SOURCES = \
 	src/workload/type.h src/workload/values_file.c src/workload/values_file.h \
 	src/workload/workload.c src/workload/workload.h \
 	src/build/arguments.c src/build/arguments.h src/build/code.c src/build/code.h \
-	src/build/code_files.h src/build/code_symbols.c src/build/debug_types.c \
+	src/build/code_files.h src/build/code_link.c \
+	src/build/code_symbols.c src/build/debug_types.c \
 	src/build/debug_types.h src/build/diagnostics.c src/build/diagnostics.h \
 	src/build/functions.c src/build/functions.h src/build/head.c src/build/head.h \
 	src/build/job_file.c src/build/job_file.h src/build/launch.c src/build/launch.h \
@@ -73,9 +74,7 @@ dist_doc_DATA = README.md docs/counters.md docs/instructions.md docs/library.md 
 	docs/workloads.md
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/latput
-EXTRA_DIST += .clang-format .clang-tidy .flake8 examples scripts \
-	bench/accuracy.py bench/common.py bench/instructions.py bench/library.py bench/main.py \
-	bench/peers.py bench/rivals.py bench/speed.py
+EXTRA_DIST += .clang-format .clang-tidy .flake8 bench examples scripts
 
 dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +

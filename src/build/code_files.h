@@ -1,4 +1,4 @@
-/* What code.c and code_symbols.c share. */
+/* What code.c, code_symbols.c and code_link.c share. */
 #pragma once
 
 #include "build/object.h"
@@ -34,3 +34,15 @@ void file_clear(struct file *file);
 /* The two halves of [FILE:]SYMBOL. The file is NULL if there is none. */
 const char *code_symbol_of(const char *name);
 struct file *code_file_of(const struct code *code, const char *name);
+
+/* Or in libm. */
+gboolean code_is_in_libc(const char *symbol);
+
+/* Whether FILE's SYMBOL is asked for as FILE:SYMBOL, in which case SYMBOL alone means another. */
+gboolean code_is_qualified(const struct code *code, const struct file *file, const char *symbol);
+
+/* The file that a use of SYMBOL elsewhere reaches, if any. */
+struct file *code_owner_of(const struct code *code, const char *symbol);
+
+/* Reads and renames the symbols of a further object, FILE, as code_finish does. */
+gboolean code_adopt(const struct code *code, struct file *file, GError **error);

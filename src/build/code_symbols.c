@@ -4,14 +4,9 @@
 #include "build/code_files.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
-typedef struct file File;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(File, file_clear)
-
-static gboolean is_in_libc(const char *symbol)
+gboolean code_is_in_libc(const char *symbol)
 {
     static void *libm;
     libm = libm ? libm : dlopen("libm.so.6", RTLD_LAZY);
@@ -24,7 +19,7 @@ static gboolean is_reserved(const char *symbol)
 {
     return g_str_equal(symbol, "main") || g_str_has_prefix(symbol, "pfm_") ||
            (g_str_has_prefix(symbol, "latput_") && !g_str_has_prefix(symbol, SHIM_PREFIX)) ||
-           (symbol[0] == '_' && symbol[1] != 'Z') || is_in_libc(symbol);
+           (symbol[0] == '_' && symbol[1] != 'Z') || code_is_in_libc(symbol);
 }
 
 static guint flags_of(const struct file *file, const char *symbol)
@@ -43,8 +38,7 @@ static int strength(const struct file *file, const char *symbol)
                                    : 4;
 }
 
-/* Whether FILE's SYMBOL is asked for as FILE:SYMBOL, in which case SYMBOL alone means another. */
-static gboolean is_qualified(const Code *code, const struct file *file, const char *symbol)
+gboolean code_is_qualified(const Code *code, const struct file *file, const char *symbol)
 {
     for (char **name = code->functions; name && *name; name++)
         if (g_str_equal(code_symbol_of(*name), symbol) && code_file_of(code, *name) == file)
@@ -52,8 +46,7 @@ static gboolean is_qualified(const Code *code, const struct file *file, const ch
     return FALSE;
 }
 
-/* The file that a use of SYMBOL elsewhere reaches, if any. */
-static struct file *owner_of(const Code *code, const char *symbol)
+struct file *code_owner_of(const Code *code, const char *symbol)
 {
     struct file *owner = NULL;
 
@@ -80,8 +73,8 @@ static void choose_names(const Code *code, struct file *file, char **names)
     count++;
     g_hash_table_iter_init(&symbols, file->symbols.defined);
     while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, NULL))
-        if (is_reserved(symbol) || (names && (owner_of(code, symbol) != file ||
-                                              (is_qualified(code, file, symbol) &&
+        if (is_reserved(symbol) || (names && (code_owner_of(code, symbol) != file ||
+                                              (code_is_qualified(code, file, symbol) &&
                                                g_strv_contains((const char **)names, symbol)))))
             g_hash_table_insert(file->new_names, symbol,
                                 g_strdup_printf("latput_user_%u_%s", count, symbol));
@@ -99,8 +92,8 @@ static GString *list_renames(const Code *code, const struct file *file)
         g_string_append_printf(renames, "%s %s\n", symbol, new_name);
     g_hash_table_iter_init(&symbols, file->symbols.used);
     while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, NULL)) {
-        const struct file *owner = flags_of(file, symbol) ? NULL : owner_of(code, symbol);
-        if (owner && name_in(owner, symbol) != symbol && !is_qualified(code, owner, symbol))
+        const struct file *owner = flags_of(file, symbol) ? NULL : code_owner_of(code, symbol);
+        if (owner && name_in(owner, symbol) != symbol && !code_is_qualified(code, owner, symbol))
             g_string_append_printf(renames, "%s %s\n", symbol, name_in(owner, symbol));
     }
     return renames;
@@ -134,6 +127,13 @@ static void read_symbols(struct file *file)
 {
     file->symbols = symbols_read(file->object);
     file->new_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+}
+
+gboolean code_adopt(const Code *code, struct file *file, GError **error)
+{
+    read_symbols(file);
+    choose_names(code, file, NULL);
+    return rewrite(code, file, FALSE, error);
 }
 
 static gboolean check_compiled(const Code *code, GError **error)
@@ -182,7 +182,7 @@ static gboolean find_home(const Code *code, const char *name, const struct file 
     }
     for (guint i = 0, best = 0; symbol == name && i < code->files->len; i++) {
         const struct file *file = file_at(code, i);
-        guint own = is_qualified(code, file, symbol) ? 0 : strength(file, symbol);
+        guint own = code_is_qualified(code, file, symbol) ? 0 : strength(file, symbol);
         if (own > best)
             *home = file, best = own, equal = NULL;
         else if (own == best && own > 2)
@@ -199,7 +199,7 @@ static gboolean falls_to_libc(const Code *code, const char *symbol)
 
     for (guint i = 0; i < code->files->len; i++)
         all_known &= file_at(code, i)->symbols.is_known;
-    return all_known && is_in_libc(symbol);
+    return all_known && code_is_in_libc(symbol);
 }
 
 gboolean code_locate(const Code *code, const char *name, Location *location, GError **error)
@@ -214,71 +214,5 @@ gboolean code_locate(const Code *code, const char *name, Location *location, GEr
         *location = (Location){name_in(home, symbol), home->path,
                                home->kind == SHARED ? home->object : NULL,
                                (flags_of(home, symbol) & SYMBOL_INDIRECT) != 0};
-    return TRUE;
-}
-
-static gboolean uses_from(const Code *code, const struct file *user, const struct file *owner)
-{
-    GHashTableIter symbols;
-    char *symbol;
-
-    g_hash_table_iter_init(&symbols, user->symbols.used);
-    while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, NULL))
-        if (owner_of(code, symbol) == owner && !is_qualified(code, owner, symbol) &&
-            !(user->kind == SHARED && is_in_libc(symbol)))
-            return TRUE;
-    return FALSE;
-}
-
-/* A shared library that is only loaded keeps its symbols to itself. */
-static gboolean must_be_linked(const Code *code, const struct file *file, const struct file *shim)
-{
-    gboolean linked =
-        file->kind != SHARED || !file->symbols.is_known || (shim && uses_from(code, shim, file));
-
-    for (guint i = 0; i < code->files->len && !linked; i++)
-        linked = file_at(code, i) != file && (uses_from(code, file_at(code, i), file) ||
-                                              uses_from(code, file, file_at(code, i)));
-    return linked;
-}
-
-/* The loader looks for a library by its soname, and would find the system's first, or none. */
-static gboolean link_shared(const Code *code, const struct file *file, Program *program,
-                            GError **error)
-{
-    const char *soname = file->symbols.soname;
-    g_autofree char *folder = g_path_get_dirname(file->object);
-    g_autofree char *search = g_strconcat(
-        "-Wl,--no-as-needed", strchr(folder, ',') ? NULL : ",-rpath-link,", folder, NULL);
-
-    program_add(program, search, NULL);
-    if (!soname || strchr(soname, '/'))
-        return TRUE;
-    g_autofree char *alias = g_build_filename(toolchain_folder(code->tools), soname, NULL);
-    return symlink(file->object, alias) == 0 || errno == EEXIST ||
-           bad_input(error, "%s: %s", alias, g_strerror(errno));
-}
-
-gboolean code_link_into(Code *code, Program *program, const char *shim, GError **error)
-{
-    g_auto(File) own = {g_strdup("the code from the headers"), g_strdup(shim), OBJECT};
-
-    if (shim) {
-        read_symbols(&own);
-        choose_names(code, &own, NULL);
-        if (!rewrite(code, &own, FALSE, error))
-            return FALSE;
-        program_add(program, own.object, NULL);
-    }
-    for (guint i = 0; i < code->files->len; i++) {
-        const struct file *file = file_at(code, i);
-        if (!must_be_linked(code, file, shim ? &own : NULL))
-            continue;
-        if (file->kind == SHARED && !link_shared(code, file, program, error))
-            return FALSE;
-        program_add(program, file->object, file->path);
-    }
-    for (guint i = 0; i < code->libraries->len; i++)
-        program_add(program, code->libraries->pdata[i], NULL);
     return TRUE;
 }

@@ -210,7 +210,7 @@ static void make_jobs(struct builder *builder, struct build *build)
 {
     Unit *unit = &build->unit;
     JobFile *file = build->values.file;
-    Location locations[MAX_FUNCTIONS];
+    Location locations[MAX_FUNCTIONS] = {0};
 
     g_array_set_size(build->jobs, 0);
     for (guint i = 0; i < unit->targets->len; i++) {
@@ -271,6 +271,34 @@ static gboolean make_all_jobs(struct builder *builder, GError **error)
     return TRUE;
 }
 
+/* The builds of the common program do without it, if a library can serve all their jobs. */
+static void prefer_library(const struct builder *builder)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    gboolean all_linked = TRUE;
+
+    for (guint i = 0; i < builder->builds->len; i++) {
+        const struct build *build = build_at(builder, i);
+        for (guint j = 0; build->program == builder->common && j < build->jobs->len; j++) {
+            struct latput_function_job *job =
+                (void *)g_array_index(build->jobs, struct latput_job, j).parameters;
+            g_ptr_array_add(targets, &job->target);
+            all_linked &= job->target.address != NULL;
+        }
+    }
+    g_autofree char *path = all_linked && targets->len > 0
+                                ? code_make_library(builder->code, builder->common->links)
+                                : NULL;
+    const char *library = job_file_text(session_job_file(builder->session), path);
+    for (guint i = 0; library && i < targets->len; i++) {
+        struct latput_target *target = targets->pdata[i];
+        *target = (struct latput_target){NULL, library, target->symbol, target->file};
+    }
+    for (guint i = 0; library && i < builder->builds->len; i++)
+        if (build_at(builder, i)->program == builder->common)
+            build_at(builder, i)->program = NULL;
+}
+
 static gboolean queue(const struct builder *builder, struct build *build, GError **error)
 {
     JobList *list = session_new_list(builder->session, build->name, FUNCTION_WEIGHT);
@@ -279,6 +307,8 @@ static gboolean queue(const struct builder *builder, struct build *build, GError
     if ((list->error = g_steal_pointer(&build->unit.error)))
         return TRUE;
     g_array_append_vals(list->jobs, build->jobs->data, build->jobs->len);
+    if (!program)
+        return TRUE;
     if (!code_link_into(builder->code, program, shim_object(build->values.shim), error))
         return FALSE;
     if (program->arguments->len + program->links->len > 0 ||
@@ -304,6 +334,7 @@ static gboolean build_all(struct builder *builder, GError **error)
         !code_finish(builder->code, (char **)names->pdata, error) || !make_cases(builder, error) ||
         !make_all_jobs(builder, error))
         return FALSE;
+    prefer_library(builder);
     for (guint i = 0; i < builder->builds->len; i++)
         if (!queue(builder, build_at(builder, i), error))
             return FALSE;

@@ -30,7 +30,7 @@ static gboolean is_compiled(const Toolchain *tools, const char *name, gboolean w
 
     return (g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".S")) &&
            (g_str_has_prefix(name, "src/") || g_str_has_prefix(name, own_folder)) &&
-           !g_str_has_suffix(name, "/main.c") &&
+           !g_str_has_suffix(name, "/main.c") && !g_str_has_prefix(name, "src/lib/api/") &&
            !(toolchain_is_static(tools) && g_str_has_suffix(name, "/load.c")) &&
            (with_libpfm || !g_str_has_suffix(name, "/pfm.c"));
 }

@@ -10,14 +10,14 @@
 
 struct session {
     const SessionOptions *options;
-    struct latput_settings settings;
     Toolchain *tools;
     JobFile *file;
     GPtrArray *lists, *programs;
     char *library_path;
     json_t *document;
+    struct latput_settings settings; /* complete once the session runs */
     enum status status;
-    gboolean has_run;
+    gboolean keeps_raw_rounds, has_run;
 };
 
 json_t *session_new_document(const char *command)
@@ -44,7 +44,6 @@ Session *session_new(const char *command, const SessionOptions *options, GError 
     g_autoptr(Session) session = g_new(Session, 1);
 
     *session = (Session){options,
-                         *settings,
                          toolchain_new(&options->tools, options->emit != NULL, error),
                          job_file_new(),
                          g_ptr_array_new_with_free_func(list_free),
@@ -108,7 +107,7 @@ enum status session_status(const Session *session)
 
 void session_keep_raw_rounds(Session *session)
 {
-    session->settings.keeps_raw_rounds = true;
+    session->keeps_raw_rounds = TRUE;
 }
 
 JobList *session_new_list(Session *session, const char *name, guint weight)
@@ -130,17 +129,15 @@ Program *session_new_program(Session *session)
 
 void session_search_folder(Session *session, const char *folder)
 {
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL),
-                    *before = session->library_path;
     g_autofree char *libc = g_build_filename(folder, "libc.so.6", NULL),
                     *libm = g_build_filename(folder, "libm.so.6", NULL);
 
     /* The runner must keep its own C library. */
     if (g_file_test(libc, G_FILE_TEST_EXISTS) || g_file_test(libm, G_FILE_TEST_EXISTS))
-        before = NULL;
-    else
-        session->library_path =
-            before ? g_strjoin(":", before, absolute, NULL) : g_steal_pointer(&absolute);
+        return;
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL),
+                    *before = session->library_path;
+    session->library_path = before ? g_strjoin(":", before, absolute, NULL) : g_strdup(absolute);
 }
 
 /* An emitted program encodes names on the machine that it runs on. */
@@ -253,9 +250,7 @@ static gboolean link_programs(Session *session, const char *job_file, GError **e
             return FALSE;
         g_ptr_array_add(steps, step);
     }
-    if (!runtime ||
-        (job_file && !(toolchain_identify(session->tools, error) &&
-                       write_job_file(session, job_file, NULL, error))) ||
+    if (!runtime || (job_file && !write_job_file(session, job_file, NULL, error)) ||
         !toolchain_run(session->tools, steps, error))
         return FALSE;
     for (guint i = 0; i < due->len; i++) {
@@ -273,8 +268,8 @@ static gboolean emit(Session *session, const char *job_file, GError **error)
     g_autofree char *program = NULL;
     gsize size;
 
-    return check_lists(session, 0, error) && link_programs(session, job_file, error) &&
-           check_lists(session, 0, error) &&
+    return check_lists(session, 0, error) && toolchain_identify(session->tools, error) &&
+           link_programs(session, job_file, error) && check_lists(session, 0, error) &&
            g_file_get_contents(session_new_program(session)->path, &program, &size, error) &&
            g_file_set_contents_full(path, program, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
                                     0777, error) &&
@@ -324,6 +319,8 @@ gboolean session_run(Session *session, GError **error)
     if (session->lists->len == 0)
         return failure(error, "there is nothing to measure");
     g_autofree char *job_file = toolchain_path(session->tools, ".jobs");
+    session->settings = session->options->settings;
+    session->settings.keeps_raw_rounds |= session->keeps_raw_rounds;
     add_events(session);
     return (session->options->emit ? emit : measure)(session, job_file, error);
 }
