@@ -157,7 +157,7 @@ def test_latency_waits_for_the_last_word_and_throughput_does_not(latput):
     latput.write("f.c", SLOW_TO_WRITE)
     [result] = latput.results("run", "void *f(long *p, long seed)", "f.c", "--arg", "p=buffer(16)",
                               "--arg", "seed=3", *PATIENT)
-    assert result["latency"]["link"].startswith("last word written in p")
+    assert result["latency"]["link"] == "p feeds p"
     assert latency(result) > 85 and throughput(result) < 0.8 * latency(result)
 
 
