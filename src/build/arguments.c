@@ -34,8 +34,10 @@ static void describe_signature(struct description *it)
     size_t alignment = WORD_BYTES;
 
     *it->signature = (struct latput_signature){
-        members, prototype->parameters->len,
+        members,
+        prototype->parameters->len,
         .result = job_file_type(it->values->file, &prototype->result_type.layout),
+        .is_variadic = prototype->is_variadic,
         .result_is_ignored = !prototype->result && prototype->result_type.layout.size > 0,
         .only_sign_counts = it->workload->only_sign_counts || it->options->only_sign_counts};
     for (guint i = 0; i < prototype->parameters->len; i++) {

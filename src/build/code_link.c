@@ -42,7 +42,7 @@ static gboolean link_shared(const Code *code, const struct file *file, Program *
     g_autofree char *search = g_strconcat(
         "-Wl,--no-as-needed", strchr(folder, ',') ? NULL : ",-rpath-link,", folder, NULL);
 
-    program_add(program, search, NULL);
+    program_add(program, search);
     if (!soname || strchr(soname, '/'))
         return TRUE;
     g_autofree char *alias = g_build_filename(toolchain_folder(code->tools), soname, NULL);
@@ -57,18 +57,19 @@ gboolean code_link_into(Code *code, Program *program, const char *shim, GError *
     if (shim) {
         if (!code_adopt(code, &own, error))
             return FALSE;
-        program_add(program, own.object, NULL);
+        program_add(program, own.object);
     }
     for (guint i = 0; i < code->files->len; i++) {
         const struct file *file = file_at(code, i);
+        g_hash_table_insert(program->files, g_strdup(file->object), g_strdup(file->path));
         if (!must_be_linked(code, file, shim ? &own : NULL))
             continue;
         if (file->kind == SHARED && !link_shared(code, file, program, error))
             return FALSE;
-        program_add(program, file->object, file->path);
+        program_add(program, file->object);
     }
     for (guint i = 0; i < code->libraries->len; i++)
-        program_add(program, code->libraries->pdata[i], NULL);
+        program_add(program, code->libraries->pdata[i]);
     return TRUE;
 }
 

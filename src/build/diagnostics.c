@@ -58,5 +58,8 @@ char *diagnostics_summarize(const char *output, const char *folder)
     if (errors == 0)
         g_string_append_printf(summary, "%.2000s", unplaced ? unplaced : output);
     g_string_replace(summary, folder, "", 0);
-    return g_string_free(summary, FALSE);
+    g_autofree char *text = g_string_free(summary, FALSE);
+    g_autoptr(GRegex) our_typedef =
+        g_regex_new("'latput_\\w+' [{(]aka ('[^']*')[})]", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(our_typedef, text, -1, 0, "\\1", 0, NULL);
 }

@@ -66,7 +66,7 @@ gboolean loops_add(Session *session, const char *prelude, GPtrArray *jobs, GErro
 
     JobList *list = session_new_list(session, "instructions", 1);
     list->program = session_new_program(session);
-    program_add(list->program, object, NULL);
+    program_add(list->program, object);
     for (guint i = 0; i < jobs->len; i++) {
         struct latput_job job = describe(session_job_file(session), list->program, jobs->pdata[i]);
         g_array_append_val(list->jobs, job);

@@ -48,6 +48,7 @@ static gboolean look_up_in_table(const Unit *unit)
         !find_standard(unit, prototype->result ? prototype->result : "void",
                        &prototype->result_type))
         return FALSE;
+    prototype->is_variadic = prototype->has_ellipsis;
     for (guint i = 0; i < prototype->parameters->len; i++) {
         Parameter *parameter = prototype_parameter(prototype, i);
         if (*parameter->after || !find_standard(unit, parameter->before, &parameter->type) ||
@@ -161,10 +162,12 @@ static const char *read_signature(const struct findings *findings, const Unit *u
     const char *problem = debug_types_function(findings->types, name, function);
     guint count = prototype->parameters->len;
 
-    if (!problem && (count < function->parameter_count ||
-                     (count > function->parameter_count && !function->takes_more)))
+    if (!problem && unit->header_declares &&
+        (count < function->parameter_count ||
+         (count > function->parameter_count && !function->takes_more)))
         return "its header declares another number of parameters";
     prototype->result_type = function->result;
+    prototype->is_variadic = function->takes_more;
     for (guint i = 0; !problem && i < count; i++)
         problem = read_parameter(findings, unit, function, i);
     return problem ? problem : check_width(findings, &function->result);

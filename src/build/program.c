@@ -35,12 +35,10 @@ void *program_link(Program *program, const char *symbol)
     return g_hash_table_lookup(program->numbers, symbol);
 }
 
-void program_add(Program *program, const char *argument, const char *shown_as)
+void program_add(Program *program, const char *argument)
 {
     if (!g_ptr_array_find_with_equal_func(program->arguments, argument, g_str_equal, NULL))
         g_ptr_array_add(program->arguments, g_strdup(argument));
-    if (shown_as)
-        g_hash_table_insert(program->files, g_strdup(argument), g_strdup(shown_as));
 }
 
 static gboolean add_source(Step *step, Toolchain *tools, const char *ending, const GString *text,
@@ -136,12 +134,11 @@ static void explain_failure(Program *program, const char *output)
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = g_strchomp(g_regex_replace_literal(noise, output, -1, 0, "", 0, NULL));
     g_autoptr(GString) files = g_string_new(NULL);
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_values(program->files), (GCompareFunc)g_strcmp0);
 
-    for (guint i = 0; i < program->arguments->len; i++) {
-        const char *file = g_hash_table_lookup(program->files, program->arguments->pdata[i]);
-        if (file)
-            g_string_append_printf(files, "%s or ", file);
-    }
+    for (const GList *name = names; name; name = name->next)
+        g_string_append_printf(files, "%s or ", (char *)name->data);
     if (missing && g_hash_table_contains(program->numbers, missing))
         bad_input(&program->error,
                   "no global symbol '%s' in %sthe libraries; name the file or the "

@@ -9,7 +9,7 @@ typedef struct {
     GPtrArray *links;     /* symbols, in the order of `latput_links` */
     GHashTable *numbers;  /* of each of those, from 1 */
     GPtrArray *arguments; /* objects and libraries, for the linker */
-    GHashTable *files;    /* each of those that is the user's: the name that the user knows */
+    GHashTable *files;    /* the name that the user knows for each of their files */
     GPtrArray *sought;    /* each struct latput_target whose file only the linker can find */
     gboolean has_ifunc;
     char *path;    /* once it is due to be linked */
@@ -22,8 +22,8 @@ void program_free(gpointer program);
 /* What stands for SYMBOL's address in a job. */
 void *program_link(Program *program, const char *symbol);
 
-/* Adds an argument for the linker, unless it is there already. SHOWN_AS may be NULL. */
-void program_add(Program *program, const char *argument, const char *shown_as);
+/* Adds an argument for the linker, unless it is there already. */
+void program_add(Program *program, const char *argument);
 
 /* The step that links it with RUNTIME. With JOB_FILE, the program measures that on its own. */
 Step *program_link_step(Program *program, Toolchain *tools, char **runtime, const char *job_file,

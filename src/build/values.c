@@ -80,6 +80,14 @@ static gboolean store_number(const struct conversion *conversion, const Literal 
     return stored;
 }
 
+/* Some spreadsheets put every cell of a row in quotes. */
+static gboolean parse_cell(const Cells *cells, const struct cell *cell, Literal *literal)
+{
+    int quotes = cells->rows && cell->length > 2 && *cell->text == '"' &&
+                 cell->text[cell->length - 1] == '"';
+    return literal_parse(cell->text + quotes, cell->length - 2 * quotes, literal);
+}
+
 static gboolean read_literals(struct conversion *conversion, GError **error)
 {
     for (guint i = 0; i < conversion->cells->count; i++) {
@@ -89,7 +97,7 @@ static gboolean read_literals(struct conversion *conversion, GError **error)
         Literal literal;
         if (latput_is_pointer(conversion->type)) {
             stored = store_pointer(conversion->values->file, &cell, (const void **)place);
-        } else if (literal_parse(cell.text, cell.length, &literal)) {
+        } else if (parse_cell(conversion->cells, &cell, &literal)) {
             if (!check_fit(conversion, &cell, &literal, error))
                 return FALSE;
             stored = store_number(conversion, &literal, place);

@@ -18,7 +18,8 @@ typedef struct {
     char *result; /* NULL for void */
     Type result_type;
     GPtrArray *parameters;
-    gboolean has_ellipsis;
+    gboolean has_ellipsis; /* as it was written */
+    gboolean is_variadic;  /* as it is called: its header may say so */
     Origin origin;
 } Prototype;
 

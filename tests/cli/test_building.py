@@ -6,7 +6,7 @@ import pty
 import subprocess
 
 import pytest
-from conftest import HASTY, LATPUT, unsanitized
+from conftest import HASTY, LATPUT, unsanitized, x86_only
 
 LONG = "long f(long x)"
 NO_TOOLS = {**{name: value for name, value in os.environ.items() if name != "CC"}, "PATH": "/nowhere"}
@@ -141,6 +141,22 @@ def test_a_library_that_the_linker_finds(latput):
     [result] = latput.results("run", "unsigned long crc32(unsigned long crc, const void *p, unsigned n)",
                               "-lz", "--arg", "p=buffer(n)", *HASTY)
     assert "libz.so" in result["resolved"]
+
+
+@x86_only
+@unsanitized
+def test_an_emitted_program_times_the_function_and_not_its_stub(latput):
+    """An IFUNC's stub starts with an indirect jump."""
+    latput("run", "memcpy", "--emit", "alone", *HASTY, "--init", """
+        extern const unsigned short *const latput_links[]; extern const long latput_link_count;
+        for (long i = 0; i < latput_link_count; i++) if (*latput_links[i] == 0x25ff) __builtin_trap()""")
+    subprocess.run([latput.folder / "alone"], capture_output=True, check=True)
+
+
+def test_a_missing_symbol_names_the_files(latput):
+    latput.write("f.c", "long f(long x) { return x; }")
+    shell(latput, "cc -shared -fPIC f.c -o f.so")
+    assert "'g' in f.c or f.so or the libraries" in latput("run", "int g(void)", "f.so", "f.c", status=2).stderr
 
 
 def test_a_header_may_rename_a_function(latput):

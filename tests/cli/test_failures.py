@@ -17,6 +17,7 @@ LONG = "long f(long x)"
     (["expff"], "did you mean exp2f or expf?"),
     (["double f(double x"], "brackets do not match"),
     (["double f(dubble x)"], "prototype 'double f(dubble x)': unknown type name 'dubble'"),
+    (["double f(struct nope x)"], "'struct nope'"),
     (["double nowhere(double x)"], "no global symbol 'nowhere'"),
     (["size_t strlen(const char *s)"], "add --arg 's=buffer(BYTES)'"),
     (["exp", "--arg", "y=1"], "no parameter 'y'; exp has x"),
@@ -42,7 +43,7 @@ LONG = "long f(long x)"
 ])
 def test_bad_usage(latput, arguments, message):
     stderr = latput("run", *arguments, status=2).stderr
-    assert message in stderr and "latput-" not in stderr and "<latput>" not in stderr
+    assert message in stderr and "latput-" not in stderr and "latput_" not in stderr and "<latput>" not in stderr
 
 
 @pytest.mark.parametrize("text, message", [

@@ -131,6 +131,11 @@ def test_what_c_takes_for_granted_is_kept(latput, kind, value):
     run(latput, f"{kind} x", f"x == ({kind})({value})", "--arg", f"x={value}")
 
 
+def test_a_spreadsheet_may_quote_numbers(latput):
+    latput.write("f.c", "long f(float x, int n) { if (x != 1.5 || n != -3) __builtin_trap(); return n; }")
+    latput("run", latput.write("f-inputs", '## args: float:int\n## ret: long\n"1.5","-3"\n'), "f.c", *HASTY)
+
+
 def test_an_address_as_a_number(latput):
     latput.write("f.h", "static long table[2];\n"
                  "static long f(long x) { if (x != (long)&table[1]) __builtin_trap(); return 0; }")
