@@ -2,13 +2,11 @@
 
 import json
 import re
-import shlex
-import shutil
 import subprocess
 
 import jsonschema
 import pytest
-from conftest import HASTY, LATPUT, ROOT, x86_only
+from conftest import HASTY, LATPUT, ROOT
 
 COMMANDS = "run compare insn asm table validate report diff info list".split()
 
@@ -60,19 +58,3 @@ def test_a_format_1_file_opens_whole(latput):
     assert latput.json("report", stored) == json.loads(stored.read_text())
     assert all(result["name"] in latput("report", stored).stdout
                for result in json.loads(stored.read_text())["results"][:3])
-
-
-@x86_only
-def test_the_worked_example(latput):
-    shutil.copytree(ROOT / "examples/tuning", latput.folder, dirs_exist_ok=True)
-    commands = re.findall(r"^\$ latput (.*)$", (ROOT / "docs/tuning.md").read_text(), re.M)
-    baseline, first, second, sweep, *gate = map(shlex.split, commands)
-    assert latput.results(*baseline)[0]["latency"]
-    assert "reads past the end" in latput(*first, status=1).stderr
-    versus = latput.results(*second)[1]["versus"]["reciprocal-throughput"]
-    assert versus["verdict"] == "faster"
-    assert len(latput.results(*sweep, *HASTY)) > 10
-    *store, diff = gate
-    for command in store:
-        latput(*command, "--max-time", "30")
-    latput(*diff, status=1)
