@@ -11,6 +11,7 @@ struct latput_registers {
     unsigned char vectors[8][64];
     uint64_t integers[9]; /* in argument order, and in result order on the way back */
     const unsigned char *stack;
+    uint64_t variadic_count; /* where a variadic call has one: x86-64 only */
 };
 
 /* Stands in for a function: hands its argument registers to latput_captured, and returns what that

@@ -2,10 +2,13 @@
  *
  * A loop walks over frames of arguments with LATPUT_FRAME_POINTER, and has LATPUT_STACK_BYTES at
  * LATPUT_STACK_POINTER. LATPUT_ZERO is a zero that the core cannot know. The two tokens start at
- * zero; they and the two scratch registers carry no argument, and calls may change them. */
+ * zero; they and the two scratch registers carry no argument, and calls may change them. Calls keep
+ * LATPUT_KEPT_REGISTERS from LATPUT_FIRST_KEPT on, which are free for any use. */
 #pragma once
 
 #include "abi.h"
+
+enum { LATPUT_KEPT_REGISTERS = 2 };
 
 struct latput_code {
     unsigned char *at, *end; /* writing stops at the end, but `at` goes on */
@@ -40,8 +43,11 @@ void latput_emit_operation(struct latput_code *code, enum latput_operation opera
 void latput_emit_address(struct latput_code *code, struct latput_operand to,
                          struct latput_operand memory);
 
-/* A direct call with that many VECTORS of arguments; for a null TARGET, a NOP in its place. */
-void latput_emit_call(struct latput_code *code, const void *target, unsigned vectors);
+/* What a variadic function must be told of a call with that many VECTORS of arguments. */
+void latput_emit_variadic(struct latput_code *code, unsigned vectors);
+
+/* A direct call; for a null TARGET, a NOP in its place. */
+void latput_emit_call(struct latput_code *code, const void *target);
 void latput_emit_return(struct latput_code *code);
 
 /* Whatever it takes to leave a RESULT unread. */

@@ -4,7 +4,7 @@
 #define POISON 0x7ff5a3c96e1d4b87
 #define INTEGERS 512	/* offsets in struct latput_registers */
 #define STACK 584
-#define FRAME 592
+#define FRAME 608
 
 	function latput_arch_stub
 	stp	x29, x30, [sp, -16]!

@@ -64,7 +64,7 @@ static uint32_t words_to(const struct latput_code *code, const void *target, uns
 
 static void each_saved(struct latput_code *code, uint32_t opcode)
 {
-    static const unsigned saved[] = {LATPUT_FRAME_POINTER, LATPUT_ZERO, LEFT, LR};
+    static const unsigned saved[] = {LATPUT_FRAME_POINTER, LATPUT_ZERO, LEFT, LATPUT_FIRST_KEPT, LATPUT_FIRST_KEPT + 1, LR};
     for (unsigned i = 0; i < sizeof saved / sizeof *saved; i++)
         access(code, opcode, (struct latput_operand){LATPUT_INTEGER, saved[i]},
                latput_on_stack(LATPUT_STACK_BYTES + 8 * i), 8);
@@ -73,7 +73,7 @@ static void each_saved(struct latput_code *code, uint32_t opcode)
 void latput_emit_enter(struct latput_code *code)
 {
     put(code, BTI_C);
-    immediate(code, SUB_IMMEDIATE, SP, SP, LATPUT_STACK_BYTES + 32);
+    immediate(code, SUB_IMMEDIATE, SP, SP, LATPUT_STACK_BYTES + 48);
     each_saved(code, 0);
     immediate(code, ADD_IMMEDIATE, LEFT, 0, 0);
     immediate(code, ADD_IMMEDIATE, LATPUT_FRAME_POINTER, 1, 0);
@@ -86,7 +86,7 @@ void latput_emit_enter(struct latput_code *code)
 void latput_emit_leave(struct latput_code *code)
 {
     each_saved(code, LOAD);
-    immediate(code, ADD_IMMEDIATE, SP, SP, LATPUT_STACK_BYTES + 32);
+    immediate(code, ADD_IMMEDIATE, SP, SP, LATPUT_STACK_BYTES + 48);
     latput_emit_return(code);
 }
 
@@ -153,9 +153,14 @@ void latput_emit_address(struct latput_code *code, struct latput_operand to,
     immediate(code, ADD_IMMEDIATE, to.number, memory.number, memory.offset);
 }
 
-void latput_emit_call(struct latput_code *code, const void *target, unsigned vectors)
+void latput_emit_variadic(struct latput_code *code, unsigned vectors)
 {
+    (void)code;
     (void)vectors;
+}
+
+void latput_emit_call(struct latput_code *code, const void *target)
+{
     put(code, target ? BL | words_to(code, target, 26) : NOP);
 }
 

@@ -22,6 +22,7 @@ enum {
     LATPUT_STACK_POINTER = 4, /* rsp */
     LATPUT_FRAME_POINTER = 3, /* rbx */
     LATPUT_ZERO = 12,
+    LATPUT_FIRST_KEPT = 14,
     LATPUT_TOKEN = 11,
     LATPUT_SCRATCH = 10,
     LATPUT_VECTOR_TOKEN = 8,

@@ -5,6 +5,7 @@
 #define POISON 0x7ff5a3c96e1d4b87
 #define INTEGERS 512	/* offsets in struct latput_registers */
 #define STACK 584
+#define VARIADIC_COUNT 592
 
 /* Runs MACRO for the widest vectors that the probe found, which it leaves in `width`. */
 	.macro	with_vectors macro
@@ -50,7 +51,8 @@ width:	.zero	4
 	function latput_arch_stub
 	push	rbp
 	mov	rbp, rsp
-	sub	rsp, 592
+	sub	rsp, 608
+	mov	[rsp + VARIADIC_COUNT], rax
 	with_vectors store_arguments
 	with_vectors clear_upper
 	.set	place, INTEGERS
@@ -86,7 +88,7 @@ width:	.zero	4
 	loop	1b
 	add	rsp, 1024
 	with_vectors load_poison
-	.irp	register, rbx, rcx, r8, r9, r12, r13, r14, r15
+	.irp	register, rax, rbx, rcx, r8, r9, r12, r13, r14, r15
 	mov	\register, rbp
 	.endr
 	lea	rdi, [rip + latput_arch_stub]

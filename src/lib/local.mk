@@ -90,3 +90,5 @@ noinst_PROGRAMS = latput-runner
 latput_runner_SOURCES = src/runner/main.c
 latput_runner_LDFLAGS = -Wl,-u,latput_load
 latput_runner_LDADD = librunner.a -lm
+
+include tests/library.mk

@@ -16,7 +16,7 @@ static bool relocate(struct latput_job_file *file, uint64_t list, uint64_t count
     const uint64_t link_count = &latput_link_count ? latput_link_count : 0;
 
     for (size_t i = 0; i < count; i++) {
-        if (!holds_list(file, places[i], 1))
+        if (!holds_list(file, places[i], 1) || places[i] < offsetof(struct latput_job_file, settings))
             return false;
         uintptr_t *pointer = (uintptr_t *)((char *)file + places[i]);
         if (!are_links && *pointer > file->bytes)
@@ -27,6 +27,12 @@ static bool relocate(struct latput_job_file *file, uint64_t list, uint64_t count
             *pointer = (uintptr_t)latput_links[*pointer - 1];
     }
     return true;
+}
+
+static bool holds_jobs(const struct latput_job_file *file)
+{
+    uint64_t offset = (uintptr_t)file->jobs - (uintptr_t)file;
+    return file->job_count == 0 || (offset <= file->bytes && file->job_count <= (file->bytes - offset) / sizeof *file->jobs);
 }
 
 const struct latput_job_file *latput_jobs_load(int fd, struct latput_error *error)
@@ -47,7 +53,7 @@ const struct latput_job_file *latput_jobs_load(int fd, struct latput_error *erro
         !holds_list(file, file->data_pointers, file->data_pointer_count) ||
         !holds_list(file, file->links, file->link_count) ||
         !relocate(file, file->data_pointers, file->data_pointer_count, false) ||
-        !relocate(file, file->links, file->link_count, true)) {
+        !relocate(file, file->links, file->link_count, true) || !holds_jobs(file)) {
         latput_fail(error, "there is no job file, or it is damaged");
         return NULL;
     }

@@ -162,6 +162,7 @@ static void add_slots(struct latput_call *call, const struct usage *usage, unsig
         add_slot(call, sighting, latput_on_stack(8 * i), 8, sighting->stack[i]);
     }
     call->convention.vectors_used = usage->vectors;
+    call->is_variadic = (uint8_t)registers->variadic_count <= VECTORS;
     for (unsigned i = 0; i < usage->vectors; i++)
         call->row_bytes = latput_round_up(call->row_bytes, call->convention.slots[i].bytes);
 }

@@ -12,6 +12,7 @@ enum { LATPUT_RESULT_ADDRESS = 0, LATPUT_WORD_ADDRESS = 8, LATPUT_ADDRESS_BYTES 
 struct latput_call {
     struct latput_convention convention;
     size_t row_bytes, result_bytes;
+    bool is_variadic; /* or may be */
 };
 
 bool latput_call_of(struct latput_call *call, const struct latput_signature *signature,

@@ -124,15 +124,37 @@ static void feed_registers(struct loop_writer *writer)
         }
 }
 
+/* The register that holds SLOT ahead of its call, if there is one. */
+static bool is_early(const struct loop_writer *writer, const struct latput_slot *slot, struct latput_operand *kept)
+{
+    uint64_t early = writer->design->early_slots, own = (uint64_t)1 << (slot - writer->call->convention.slots);
+    unsigned number = __builtin_popcountll(early & (own - 1));
+
+    *kept = (struct latput_operand){LATPUT_INTEGER, LATPUT_FIRST_KEPT + number};
+    return early & own && number < LATPUT_KEPT_REGISTERS;
+}
+
+/* For the call whose frame is AHEAD bytes on. */
+static void load_early_slots(struct loop_writer *writer, size_t ahead)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+    struct latput_operand kept;
+
+    for (unsigned i = 0; i < convention->slot_count; i++)
+        if (is_early(writer, &convention->slots[i], &kept))
+            move(writer, kept, in_frame(writer, ahead + convention->slots[i].offset), 8);
+}
+
 static void load_slot(struct loop_writer *writer, const struct latput_slot *slot, bool waits)
 {
     const struct latput_convention *convention = &writer->call->convention;
     const struct latput_feed *feed = feed_into(writer->design, slot->argument);
     bool is_on_stack = slot->place.file == LATPUT_MEMORY;
     struct latput_operand to = is_on_stack ? scratch : slot->place,
-                          from = in_frame(writer, slot->offset);
+                          from = in_frame(writer, slot->offset), kept;
 
-    if (feed && !slot->is_stack_address) {
+ from = is_early(writer, slot, &kept) ? kept : from;
+ if (feed && !slot->is_stack_address) {
         if (feed->from == LATPUT_RESULT && feeds_registers(writer))
             return;
         from =
@@ -183,13 +205,14 @@ static void make_token(struct loop_writer *writer, struct latput_operand from)
     struct latput_operand own = to_vector ? vector_token : token;
 
     if (from.file == LATPUT_MEMORY) {
-        struct latput_operand loaded =
-            to_vector && link->word_bytes == 4
-                ? (struct latput_operand){LATPUT_VECTOR, LATPUT_VECTOR_SCRATCH}
+        /* A core may forward a store in no time to a load of the same address, in one loop and not
+         * in another. A load from the middle of it takes as long in both. */
+        unsigned bytes = to_vector && link->word_bytes >= 4 ? 4 : 1;
+        struct latput_operand word = pointed_to(writer, writer->call->row_bytes + LATPUT_WORD_ADDRESS, token);
+        word.offset = link->word_bytes > bytes ? link->word_bytes / 2 : 0;
+        struct latput_operand loaded = bytes == 4 ? (struct latput_operand){LATPUT_VECTOR, LATPUT_VECTOR_SCRATCH}
                 : scratch;
-        move(writer, loaded,
-             pointed_to(writer, writer->call->row_bytes + LATPUT_WORD_ADDRESS, token),
-             link->word_bytes);
+        move(writer, loaded, word, bytes);
         from = loaded;
     } else if (from.file == LATPUT_OTHER_FILE || (from.file == LATPUT_VECTOR && !to_vector)) {
         move(writer, scratch, from, 8);
@@ -222,7 +245,10 @@ static void write_call(struct loop_writer *writer)
     for (unsigned i = 0; i < convention->slot_count; i++)
         if (!is_alone || &convention->slots[i] == first_linked(link, writer->call))
             load_slot(writer, &convention->slots[i], link->slots >> i & 1);
-    latput_emit_call(&writer->code, writer->target, convention->vectors_used);
+    load_early_slots(writer, design->frame_bytes);
+ if (writer->call->is_variadic)
+ latput_emit_variadic(&writer->code, convention->vectors_used);
+ latput_emit_call(&writer->code, writer->target);
     if (link->slots) {
         unread = link->from.file == LATPUT_OTHER_FILE;
         make_token(writer, is_alone || (unread && !has_results) ? close_chain(writer) : link->from);
@@ -249,6 +275,7 @@ latput_loop *latput_loop_build(const struct latput_code_buffer *buffer, const vo
     latput_emit_return(code);
     code->at = entry;
     latput_emit_enter(code);
+ load_early_slots(&writer, 0);
     if (feeds_registers(&writer))
         move_results(&writer, false);
     for (unsigned calls = UNROLL * design->frame_bytes <= FARTHEST_OFFSET ? UNROLL : 1; calls > 0;

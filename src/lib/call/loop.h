@@ -10,7 +10,7 @@
 /* Makes arguments wait for an output of the call before, and leaves their values as they are. */
 struct latput_link {
     struct latput_operand from; /* a register of the result, or the frame's word in LATPUT_MEMORY */
-    unsigned word_bytes;        /* that are loaded: 1 or 4 */
+    unsigned word_bytes; /* of that word's element, up to 8 */
     uint64_t slots;             /* that wait, all in one file; none if there is no link */
     unsigned multiplications;   /* that lengthen it */
 };
@@ -30,6 +30,9 @@ struct latput_design {
     struct latput_feed feeds[LATPUT_MAX_FEEDS];
     size_t feed_count;
     bool stores_results;
+    /* Slots that are loaded a call ahead, as far as registers last. A store whose address comes
+     * straight from a load can cost five cycles more than in a caller that has it at hand. */
+    uint64_t early_slots;
     size_t frame_bytes; /* from one call's frame to the next; 0 to reuse one */
 };
 

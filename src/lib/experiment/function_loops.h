@@ -37,9 +37,7 @@ struct latput_call_task {
 bool latput_call_task(struct latput_call_task *task, struct latput_subject *subject,
                       enum latput_function_loop loop, const struct latput_path *path);
 
-/* How many multiplications lengthen a path's link: about a tenth, which is enough to see, and too
- * little to bind a loop that was not bound. */
-unsigned latput_link_lengthening(const struct latput_path *path);
+
 
 /* Whether the link alone is timed around one multiplication. Some cores take a cycle or two between
  * their bitwise and their floating-point units, which the real loop pays and a bare link does not.

@@ -29,6 +29,9 @@ static bool add_path(struct latput_subject *subject, struct latput_path path)
             return false;
         path.cycles = fmax(path.cycles, cycles);
     }
+    /* About a tenth longer: enough to see, too little to bind a loop that was not bound. */
+    path.lengthening = (unsigned)fmin(2 + path.cycles / 50, 32);
+    path.is_judged = path.cycles < LATPUT_JUDGED_CYCLES;
     for (size_t i = 1; i < plan->path_count; i++)
         quickest = plan->paths[i].cycles < quickest->cycles ? &plan->paths[i] : quickest;
     if (plan->path_count < LATPUT_MAX_PATHS)
@@ -140,7 +143,7 @@ static size_t list_words(const struct latput_subject *subject, const struct latp
                                          : end + (i - end) * (words - 2 * end) / (count - 2 * end);
         bool is_from_end = !is_result && !(effects->ends_early >> number & 1) && 2 * back < words;
         candidates[i] = *path;
-        candidates[i].link.word_bytes = candidates[i].word.bytes = step < 4 ? 1 : 4;
+        candidates[i].link.word_bytes = candidates[i].word.bytes = step;
         candidates[i].word.is_from_end = is_from_end;
         candidates[i].word.offset = (is_from_end ? back : first + words - 1 - back) * step;
     }

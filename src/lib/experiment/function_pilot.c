@@ -110,6 +110,8 @@ static void cover_cycles(const struct latput_subject *subject, struct latput_pro
     const double listed = (double)subject->frames.rows.listed;
 
     profile->varies |= latput_keeps_order(subject->job->inputs);
+    if (listed > 0 || plan->reset_every > 0)
+        profile->most_excess_cycles = 0;
     if (plan->is_balanced && !latput_rows_vary(subject->job->inputs, true))
         profile->spike_distance = profile->spike_cycles = 0;
     if (plan->is_balanced)
@@ -185,7 +187,7 @@ static bool time_rows(struct latput_call_task *task, const size_t *rows, size_t 
             fmin(latput_run_cycles(&run, gate), latput_run_cycles(&run, gate)) / (double)run.calls;
     }
     if (!latput_gate_passed(gate, latput_seconds() - start)) {
-        latput_gate_wait(gate);
+        latput_gate_wait(gate, false);
         cycles[0] = NAN;
     }
     for (size_t i = 0; i < count; i++)

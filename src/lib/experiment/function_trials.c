@@ -85,11 +85,13 @@ bool latput_try_reuse(struct latput_subject *subject)
         struct latput_run run = task.task.prepare(&task.task, calls, false, subject->error);
         if (!run.loop)
             return false;
-        size_t timed = latput_min(lap, run.calls / 2);
-        struct latput_run first = part_of(run, &task, 0, timed),
+        /* The very first calls find the predictors cold, whatever their buffers hold. */
+        size_t first_lap = latput_min(lap, run.calls / 2), cold = latput_min(first_lap / 2, 4), timed = first_lap - cold;
+        run_untimed(subject, run, cold);
+struct latput_run first = part_of(run, &task, cold, timed),
                           last = part_of(run, &task, run.calls - timed, timed);
         double fresh = latput_run_cycles(&first, gate);
-        run_untimed(subject, part_of(run, &task, timed, 0), run.calls - 2 * timed);
+        run_untimed(subject, part_of(run, &task, first_lap, 0), run.calls - first_lap - timed);
         more = add_pair(&pairs, fresh, latput_run_cycles(&last, gate));
     }
     latput_trial_end(subject);
@@ -224,7 +226,7 @@ static double mean_of(const double *values, size_t count)
     return sum / (double)count;
 }
 
-/* Where the first values stand out most above the rest. */
+/* Where one step down fits the values best, by least squares. */
 static size_t steepest_drop(const double *values, size_t count)
 {
     double mean = mean_of(values, count), surplus = 0, most = 0;
@@ -232,8 +234,9 @@ static size_t steepest_drop(const double *values, size_t count)
 
     for (size_t i = 1; i < count; i++) {
         surplus += values[i - 1] - mean;
-        if (surplus > most) {
-            most = surplus;
+        double fit = surplus / sqrt((double)(i * (count - i)));
+        if (fit > most) {
+            most = fit;
             place = i;
         }
     }

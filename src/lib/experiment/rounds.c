@@ -37,7 +37,8 @@ static void ask(struct latput_measurement *member, enum latput_step step, uint64
 
 static void record_round(struct latput_measurement *member, const struct latput_reply *reply)
 {
-    member->round_seconds += reply->seconds;
+    member->first_round_settled |= reply->has_settled && member->history.count == 0;
+ member->round_seconds += reply->seconds;
     member->sampling_seconds +=
         reply->seconds - reply->set_up_seconds - reply->round.conditions.waited_seconds;
     if (!latput_history_add(&member->history, &reply->round, &member->result.error))
@@ -139,6 +140,19 @@ static void reduce(const struct latput_measurement_set *set, struct latput_measu
     }
 }
 
+/* Whether the rounds after the first, with their short warm-ups, disagree with it or each other. */
+static bool is_slow_to_settle(const struct latput_measurement *member, double precision)
+{
+    for (int i = 0; i < LATPUT_HEADLINES; i++) {
+        const struct latput_metric *metric = latput_headline(&member->result, i);
+        double cycles = metric ? metric->figure.cycles : 0, error = metric ? metric->figure.high - cycles : 0;
+        if (metric && (error > 2 * precision * cycles || metric->figure.modes[1] > 0 ||
+                       cycles - metric->rounds[0] > LATPUT_SETTLING_CHANGE * cycles + 2 * error))
+            return true;
+    }
+    return false;
+}
+
 /* Looking after every round would catch more intervals at a lucky narrow moment. */
 static void review_if_due(const struct latput_measurement_set *set,
                           struct latput_measurement *member)
@@ -148,6 +162,12 @@ static void review_if_due(const struct latput_measurement_set *set,
     if (rounds > 0 && (rounds < goal_of(set, member).min_rounds || rounds < member->next_review))
         return;
     member->next_review = rounds + rounds / 4 + 1;
+    reduce(set, member);
+    if (!member->first_round_settled || member->is_slow_to_settle || !is_slow_to_settle(member, set->shared->precision))
+        return;
+    member->is_slow_to_settle = true;
+    for (size_t round = 1; round < rounds; round++)
+        memset(member->history.rounds[round]->costs, 0, sizeof member->history.rounds[round]->costs);
     reduce(set, member);
 }
 
@@ -232,6 +252,7 @@ static double schedule(struct latput_measurement_set *set, struct latput_measure
         } else if (is_alive(member)) {
             ask(member, LATPUT_SAMPLE, seed);
             request->loops = wanted_loops(member, min_rounds, count > 1);
+            request->settles = member->history.count == 0 || member->is_slow_to_settle;
             /* A process costs more than its samples do, so many of them go into few rounds. */
             request->effort =
                 member->history.count >= min_rounds || set->shared->precision < 0.005 ? 4 : 1;

@@ -14,7 +14,7 @@ struct latput_measurement {
     struct latput_history history;
     size_t next_review; /* the number of rounds at which the result is due again */
     double sampling_seconds, round_seconds; /* without and with waits and set-up */
-    bool is_finished;
+    bool first_round_settled, is_slow_to_settle, is_finished;
 };
 
 /* Either a baseline and its rivals, which have the same rounds, or jobs that go their own ways. */

@@ -104,10 +104,10 @@ static double judge_link(struct latput_metric *metric, const struct view *view,
         figure->not_chained =
             is_short &&
             gain.value <
-                (is_near ? LATPUT_BINDING_GAIN_NEAR_THROUGHPUT : LATPUT_BINDING_GAIN) * added;
-        /* Some calls wait for the link and others do not. */
+                (is_near && loop < LATPUT_STRICTLY_JUDGED_CYCLES ? LATPUT_BINDING_GAIN_NEAR_THROUGHPUT : LATPUT_BINDING_GAIN) * added;
+        /* Either the chain is shorter than the loop, or only some calls wait for the link. */
         if (is_short && !figure->not_chained)
-            figure->systematic = link * (1 - gain.value / added);
+            figure->systematic = (is_near ? added : link) * (1 - gain.value / added);
     }
     if (figure->not_chained)
         return 0;

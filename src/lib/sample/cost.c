@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <stdio.h> // LDEBUG
 
 struct sums {
     double count, calls, cycles, squares;
@@ -56,14 +57,14 @@ struct latput_scatter latput_scatter_of(const struct latput_sample *samples, siz
         double value = sample->cycles[which] / sample->calls;
         if (sample->is_quiet)
             add_sample(&all, sample, which);
-        if (sample->is_quiet && value >= fences.low && value <= fences.high)
+        if (sample->is_quiet && value <= fences.high)
             add_sample(&inside, sample, which);
     }
     struct latput_scatter scatter = {inside.cycles / inside.calls, all.cycles / all.calls,
                                      relative_variance(&inside), relative_variance(&all)};
     double excess = 0;
-    for (const struct latput_sample *sample = samples; sample < samples + count; sample++)
-        if (sample->is_quiet && sample->cycles[which] > fences.high * sample->calls)
+ scatter.fence_cycles = (fences.high - scatter.typical) * samples->calls;
+ for (const struct latput_sample *sample = samples; sample < samples + count; sample++) if (sample->is_quiet && sample->cycles[which] > fences.high * sample->calls)
             excess += work[outliers++] = excess_of(sample, which, scatter.typical);
     latput_sort(work, outliers);
     for (double left = excess / 2; outliers > 0 && left > 0; left -= scatter.spike_cycles)
@@ -77,28 +78,32 @@ bool latput_spikes_are_periodic(const struct latput_sample *samples, size_t coun
                                 enum latput_count which, double typical, double spike_cycles,
                                 size_t *first, size_t *last)
 {
-    size_t spikes = 0, shortest = SIZE_MAX, longest = 0;
+    double shortest = INFINITY, longest = 0, distance = 0, longest_sample = 0;
+    size_t spikes = 0;
 
     for (size_t i = 0; i < count; i++) {
+        distance += samples[i].calls;
+        longest_sample = fmax(longest_sample, samples[i].calls);
         if (!has_spike(&samples[i], which, typical, spike_cycles))
             continue;
         if (spikes++ == 0) {
             *first = i;
         } else {
-            shortest = latput_min(shortest, i - *last);
-            longest = latput_max(longest, i - *last);
+            shortest = fmin(shortest, distance);
+            longest = fmax(longest, distance);
         }
         *last = i;
+        distance = 0;
     }
-    return spikes >= 3 && shortest > 1 && longest - shortest <= 1 + longest / 16;
+    return spikes >= 3 && shortest > 2 * longest_sample && longest - shortest < 2 * longest_sample;
 }
 
 /* Few samples have a spike, so each counts, quiet or not; but only the quiet ones give its size. If
  * they are periodic, whole periods make the mean exact. */
 static double mean_with_spikes(const struct latput_sample *samples, size_t count,
-                               enum latput_count which, double typical, double spike_cycles)
+                               enum latput_count which, double typical, double spike_cycles, double most_excess)
 {
-    struct sums ordinary = {0};
+ struct sums ordinary = {0};
     double calls = 0, spikes[2] = {0}, excess[2] = {0};
     size_t first = 0, last = 0;
 
@@ -111,14 +116,25 @@ static double mean_with_spikes(const struct latput_sample *samples, size_t count
         if (has_spike(sample, which, typical, spike_cycles)) {
             spikes[sample->is_quiet]++;
             excess[sample->is_quiet] += excess_of(sample, which, typical);
-        } else if (sample->is_quiet) {
-            add_sample(&ordinary, sample, which);
+        } else if (sample->is_quiet && excess_of(sample, which, typical) <= most_excess) {
+ add_sample(&ordinary, sample, which);
         }
     }
     double size =
         spikes[true] > 0 ? excess[true] / spikes[true] : excess[false] / fmax(spikes[false], 1);
     return (ordinary.calls > 0 ? ordinary.cycles / ordinary.calls : typical) +
            size * (spikes[false] + spikes[true]) / calls;
+}
+
+static double mean_up_to(const struct latput_sample *samples, size_t count, enum latput_count which,
+                         double typical, double most_excess)
+{
+    struct sums sums = {0};
+
+    for (size_t i = 0; i < count; i++)
+        if (samples[i].is_quiet && excess_of(&samples[i], which, typical) <= most_excess)
+            add_sample(&sums, &samples[i], which);
+    return sums.cycles / sums.calls;
 }
 
 static struct latput_cost cost_of(const struct latput_task *task,
@@ -132,10 +148,11 @@ static struct latput_cost cost_of(const struct latput_task *task,
          which++) {
         struct latput_scatter scatter = latput_scatter_of(samples, count, which, base, work);
         cost.typical[which] = scatter.typical;
+        double most_excess = task->most_excess_cycles > 0 ? fmax(task->most_excess_cycles, scatter.fence_cycles) : INFINITY;
         cost.whole[which] =
             task->spike_cycles > LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * samples->calls
-                ? mean_with_spikes(samples, count, which, scatter.typical, task->spike_cycles)
-                : scatter.whole;
+                ? mean_with_spikes(samples, count, which, scatter.typical, task->spike_cycles, most_excess)
+                : mean_up_to(samples, count, which, scatter.typical, task->spike_cycles > 0 ? INFINITY : most_excess);
     }
     for (size_t i = 0; i < count; i++)
         if (samples[i].is_quiet) {
@@ -181,6 +198,10 @@ bool latput_task_measure(struct latput_task *task, struct latput_gate *gate,
     if (count > 0)
         round->costs[loop] =
             cost_of(task, &gate->clock->base, samples, count, (double *)(samples + capacity));
+#ifdef LDEBUG
+    { FILE *f = fopen("/tmp/x/dbg", "a"); fprintf(f, "loop %d n=%zu runs=%zu lead=%zu K=%zu/%zu typ %.2f whole %.2f spike %.0f:", loop, task->iterations, task->runs, task->lead_in_iterations, task->samples, count, round->costs[loop].typical[0], round->costs[loop].whole[0], task->spike_cycles);
+    for (size_t i = 0; i < count && i < 40; i++) fprintf(f, " %.4g%s", samples[i].cycles[0] / samples[i].calls, samples[i].is_quiet ? "" : "*"); fprintf(f, "\n"); fclose(f); }
+#endif
     free(samples);
     for (size_t i = 0; count > 0 && i < events->count; i++)
         if (!count_event(task, gate, &events->list[i], &round->events[loop][i], error))

@@ -9,7 +9,7 @@ enum { LATPUT_MAX_LOOPS = 48 };
 /* Per call. */
 struct latput_cost {
     double calls;                  /* that were timed; 0 if the loop sat the round out */
-    double typical[LATPUT_COUNTS]; /* without outlying samples */
+    double typical[LATPUT_COUNTS]; /* without samples that are far slower than the rest */
     double whole[LATPUT_COUNTS];   /* the mean over all calls */
     double ns_per_cycle;
 };
@@ -26,7 +26,8 @@ struct latput_scatter {
     double typical_variance; /* of a sample, as a share of its mean, without outliers */
     double whole_variance;
     double spike_cycles; /* half of the outliers' excess is in those of this size or more */
-    size_t spikes;       /* of about that size */
+    size_t spikes; /* of about that size */
+    double fence_cycles; /* the excess from which a sample is an outlier */
 };
 
 /* WORK has room for COUNT values. */

@@ -105,7 +105,7 @@ static void loosen(struct latput_timebase *base, double seconds)
 }
 
 /* A sibling's work comes in bursts, so one quiet moment is a poor promise of the next. */
-bool latput_gate_wait(struct latput_gate *gate)
+bool latput_gate_wait(struct latput_gate *gate, bool stays_put)
 {
     enum { QUIET_PROBES = 3, BAD_PROBES_BEFORE_MOVING = 6 };
     double start = latput_seconds(), then = start;
@@ -116,7 +116,9 @@ bool latput_gate_wait(struct latput_gate *gate)
         probe(gate);
         quiet = is_steady(before, gate->last) ? quiet + 1 : 0;
         bad = gate->last.is_quiet ? 0 : bad + 1;
-        if (bad > 0 && bad % BAD_PROBES_BEFORE_MOVING == 0) {
+        if (stays_put && then - start > LATPUT_SPINNING_SECONDS)
+ gate->patience_seconds = 0;
+ if (!stays_put && bad > 0 && bad % BAD_PROBES_BEFORE_MOVING == 0) {
             latput_place_move_on(&gate->clock->base.place);
             moved = true;
         }
@@ -200,7 +202,7 @@ void latput_gate_open(struct latput_gate *gate, struct latput_clock *clock,
     gate->overhead.ticks = latput_estimate(ticks, RUNS, LATPUT_TRIM, LATPUT_95_PERCENT).value;
     gate->overhead.cycles = latput_estimate(cycles, RUNS, LATPUT_TRIM, LATPUT_95_PERCENT).value;
     probe(gate);
-    latput_gate_wait(gate);
+    latput_gate_wait(gate, false);
 }
 
 static double quantile_of(const struct latput_gate *gate, size_t offset, double share)
@@ -232,9 +234,9 @@ struct latput_conditions latput_gate_close(struct latput_gate *gate)
         gate->waited_seconds, gate->is_disturbed, latput_arch_core_kind() != base->core_kind};
 
     for (int i = 0; i < LATPUT_CANARIES; i++) {
-        double *best = base->best_canaries[i],
-               seen = conditions.canaries[i] = quantile_of(
-                   gate, offsetof(struct latput_core_probe, canaries) + i * sizeof(double), 0.75);
+        size_t member = offsetof(struct latput_core_probe, canaries) + i * sizeof(double);
+        double *best = base->best_canaries[i], seen = quantile_of(gate, member, 0.25);
+        conditions.canaries[i] = quantile_of(gate, member, 0.9);
         if (conditions.is_disturbed || conditions.is_on_other_core)
             continue;
         base->canary_limits[i] = fmin(base->canary_limits[i], LATPUT_CANARY_MARGIN * seen);

@@ -15,7 +15,7 @@ struct latput_core_probe {
 /* The state of the core over one round. */
 struct latput_conditions {
     double ghz;
-    double canaries[LATPUT_CANARIES]; /* that three quarters of the samples stayed under */
+    double canaries[LATPUT_CANARIES]; /* that nine in ten samples stayed under */
     double second_chain;              /* additions per multiplication */
     double waited_seconds;            /* for a quiet core, with the samples that were dropped */
     bool is_disturbed;                /* patience ran out, and samples were taken regardless */
@@ -58,8 +58,8 @@ struct latput_conditions latput_gate_close(struct latput_gate *gate);
  * Once patience has run out, it always was. */
 bool latput_gate_passed(struct latput_gate *gate, double sample_seconds);
 
-/* Returns whether the thread slept or moved. */
-bool latput_gate_wait(struct latput_gate *gate);
+/* Returns whether the thread slept or moved. One that STAYS_PUT soon gives the round up instead. */
+bool latput_gate_wait(struct latput_gate *gate, bool stays_put);
 
 /* Times one run, with ticks. Time for which the thread was preempted is taken out, and added to
  * LOST_SECONDS. Probes first if the last probe is stale. */

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <stdio.h> // LDEBUG
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -108,13 +109,20 @@ static bool is_drifting(const struct pilot *pilot)
                                            change(last - 1, last, LATPUT_DRIFTING_CHANGE)) == 2;
 }
 
-/* How long it can take for caches of CACHE_BYTES to hold what they will of the loop's memory. */
-static double filling_iterations(const struct pilot *pilot,
-                                 const struct latput_pilot_limits *limits, double cache_bytes,
-                                 double cycles)
+static double footprint_bytes(const struct pilot *pilot, const struct latput_pilot_limits *limits)
 {
-    double bytes = (double)pilot->resident_bytes - (double)limits->resident_bytes;
-    return fmin(fmax(bytes, 0), cache_bytes) / 64 *
+    return fmax((double)pilot->resident_bytes - (double)limits->resident_bytes, 0);
+}
+
+static bool is_movable(const struct pilot *pilot, const struct latput_pilot_limits *limits)
+{
+    return footprint_bytes(pilot, limits) < LATPUT_MOVABLE_BYTES;
+}
+
+/* How long it can take for the caches to hold what they will of the loop's memory. */
+static double filling_iterations(const struct pilot *pilot, const struct latput_pilot_limits *limits, double cycles)
+{
+    return fmin(footprint_bytes(pilot, limits), LATPUT_LARGEST_CACHE_BYTES) / 64 *
            fmin(LATPUT_VISITS_PER_LINE, LATPUT_CYCLES_PER_LINE / cycles);
 }
 
@@ -123,6 +131,29 @@ static bool has_own_spikes(const struct pilot *pilot, const struct latput_scatte
     double control = pilot->gate->interrupted_ticks / pilot->gate->control_ticks;
     return scatter->whole >
            scatter->typical * (1 + LATPUT_SPIKE_SHARE + fmin(2 * control, LATPUT_SPIKE_SHARE));
+}
+
+/* The variance that decides a long mean's, as a sample's. Where the cost has a period, what one
+ * sample has too much the next lacks, which blocks of them show. */
+static double variance_in_blocks(const struct latput_sample *samples, size_t count, double mean, double most_excess)
+{
+    const size_t length = count / 8;
+    double squares = 0, excess = 0, total = 0, calls = 0, used = 0;
+
+    for (size_t i = 0; i < 8 * length; i++) {
+        double own = samples[i].cycles[LATPUT_ELAPSED] - mean * samples[i].calls;
+        if (samples[i].is_quiet && own <= most_excess) {
+            excess += own;
+            calls += samples[i].calls;
+            used++;
+        }
+        if ((i + 1) % length == 0) {
+            squares += excess * excess;
+            total += excess;
+            excess = 0;
+        }
+    }
+    return used > 0 ? (squares - total * total / 8) * 8 / 7 * used / pow(mean * calls, 2) : INFINITY;
 }
 
 static void summarize(const struct pilot *pilot, const struct latput_pilot_limits *limits,
@@ -144,10 +175,14 @@ static void summarize(const struct pilot *pilot, const struct latput_pilot_limit
 
     profile->cycles = fmax(has_spikes ? scatter.whole : scatter.typical, profile->cycles / 16);
     profile->warm_up_iterations += settled->iterations_before;
-    profile->recovery_iterations =
-        filling_iterations(pilot, limits, LATPUT_PRIVATE_CACHE_BYTES, profile->cycles);
+    profile->recovery_cycles = is_movable(pilot, limits) ? filling_iterations(pilot, limits, profile->cycles) * profile->cycles : INFINITY;
     profile->varies = has_spikes || variance > pow(LATPUT_STEADY_SCATTER, 2);
     profile->is_drifting = is_drifting(pilot);
+    struct latput_scatter rest = scatter;
+    rest.typical += (double)scatter.spikes * scatter.spike_cycles / (pilot->iterations - settled->iterations_before);
+    if (profile->varies && (!has_spikes || (is_periodic && !has_own_spikes(pilot, &rest))))
+        profile->most_excess_cycles = 2 * scatter.fence_cycles;
+    variance = fmin(variance, variance_in_blocks(samples, pilot->sample_count - settled->first, profile->cycles, has_spikes ? INFINITY : scatter.fence_cycles));
     /* Then the least number of rounds about reaches the precision. */
     profile->round_iterations = samples->calls * variance / pow(2 * limits->precision, 2);
     if (has_spikes) {
@@ -165,14 +200,15 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
     unsigned suspicions = 0;
 
     for (size_t quiet = latput_min(task->samples, 2);;) {
-        if (!take_window(pilot, quiet, error))
+        task->stays_put = !is_movable(pilot, limits);
+ if (!take_window(pilot, quiet, error))
             return false;
         const struct window *last = &pilot->windows[pilot->window_count - 1];
         const struct window *settled = &pilot->windows[first_settled(pilot)];
         double seconds = latput_seconds() - pilot->gate->waited_seconds - start;
         double wanted =
             fmax(fmin(limits->iterations, pilot->iterations * limits->seconds / seconds),
-                 filling_iterations(pilot, limits, LATPUT_LARGEST_CACHE_BYTES, last->cycles));
+                 filling_iterations(pilot, limits, last->cycles));
         bool is_full =
             pilot->sample_count > MOST_SAMPLES / 2 || pilot->window_count == MOST_WINDOWS ||
             (pilot->resident_bytes > limits->resident_bytes + MOST_GROWTH_BYTES && last->grows);
@@ -196,6 +232,10 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
             break;
     }
     summarize(pilot, limits, suspicions > 0, profile);
+#ifdef LDEBUG
+    { FILE *f = fopen("/tmp/x/dbg", "a"); fprintf(f, "pilot n=%zu c=%.2f warm %.0f round %.0f spike %.0f dist %.0f varies %d t=%.4f:", task->iterations, profile->cycles, profile->warm_up_iterations, profile->round_iterations, profile->spike_cycles, profile->spike_distance, profile->varies, latput_seconds() - start);
+    for (size_t i = 0; i < pilot->window_count; i++) fprintf(f, " %zu:%.4g%s", pilot->windows[i].count, pilot->windows[i].cycles, pilot->windows[i].grows ? "g" : ""); fprintf(f, "\n"); fclose(f); }
+#endif
     return true;
 }
 
@@ -222,7 +262,9 @@ bool latput_pilot(struct latput_task *task, struct latput_gate *gate,
                                                        : 2 * (double)task->iterations;
     if (2 * profile->cycles > limits->most_seconds / 2 * latput_cycles_per_second(base))
         return true;
+    task->varies_length = !task->lead_in_iterations;
     bool done = take_windows(&pilot, limits, profile, error);
+    task->varies_length = false;
     free(pilot.samples);
     return done;
 }
@@ -241,9 +283,10 @@ void latput_task_plan(struct latput_task *task, const struct latput_profile *pro
     iterations = fmax(fmax(iterations, least), profile->spike_distance);
     task->samples = (size_t)fmin(ceil(iterations / each), MOST_SAMPLES);
     task->spike_cycles = profile->spike_cycles;
-    task->recovery_samples =
-        (size_t)ceil(profile->recovery_iterations / each) + (task->samples > 1);
+ task->most_excess_cycles = profile->most_excess_cycles;
+    task->stays_put = isinf(profile->recovery_cycles);
+    task->recovery_samples = (size_t)ceil(task->stays_put ? 0 : profile->recovery_cycles / cycles / each) + (task->samples > 1);
     /* Every process starts at the same point of a period, but the samples must not. */
-    double phase = profile->varies ? fmax(iterations / 4, profile->spike_distance) : 0;
+    double phase = profile->varies ? fmax(iterations / 4, profile->spike_distance) : (double)task->warm_up_iterations / 2;
     task->warm_up_iterations += latput_scale(latput_random(random), (uint64_t)phase + 1);
 }

@@ -56,12 +56,20 @@
 #define LATPUT_VISITS_PER_LINE 3.0
 #define LATPUT_LARGEST_CACHE_BYTES 64e6
 #define LATPUT_CYCLES_PER_LINE 50.0
-/* After a move to another CPU, only the private caches must be filled again. */
-#define LATPUT_PRIVATE_CACHE_BYTES 2e6
+/* A nap may end on a core that shares no cache with the last. More memory than this would take too
+ * long to fetch again, so such a loop spins for a quiet core; but only for so long in one round. */
+#define LATPUT_MOVABLE_BYTES 1e6
+#define LATPUT_SPINNING_SECONDS 0.01
 /* A cost has settled when twice as many calls change it by less; and is still drifting at the end
  * if two doublings in a row each change it by more than the second. */
 #define LATPUT_SETTLED_CHANGE 0.01
 #define LATPUT_DRIFTING_CHANGE 0.03
+/* On Zen cores, a loop of a fresh process often costs up to a third more until, some milliseconds
+ * on, an interrupt makes the branch predictor learn it again. So the first round of a function of
+ * this many cycles warms up for this long, and all rounds do if the others differ from it. */
+#define LATPUT_SETTLING_CYCLES 100.0
+#define LATPUT_SETTLING_SECONDS 0.025
+#define LATPUT_SETTLING_CHANGE 0.02
 /* Samples of constant work scatter by a third of this. */
 #define LATPUT_STEADY_SCATTER 0.015
 /* Interrupts take about 0.4% of a quiet guest's time. Outliers that take more than this, beyond
@@ -116,7 +124,9 @@
 #define LATPUT_FLOOR_FACTOR 1.1
 #define LATPUT_FLOOR_CYCLES 0.25
 /* A chain binds its loop if the loop gains this share of a longer link. Within a quarter of the
- * throughput the ports may bind it instead, so there it must gain nearly all. */
+ * throughput the ports may bind it instead; so there it must gain nearly all, unless the loop is so
+ * long that the rest can go into the systematic error. */
+#define LATPUT_STRICTLY_JUDGED_CYCLES 200.0
 #define LATPUT_BINDING_GAIN 0.5
 #define LATPUT_NEAR_THROUGHPUT 1.25
 #define LATPUT_BINDING_GAIN_NEAR_THROUGHPUT 0.85

@@ -19,4 +19,5 @@ struct latput_signature {
     const struct latput_type *result; /* of size 0 for void */
     bool result_is_ignored;           /* neither waited for nor compared */
     bool only_sign_counts;
+    bool is_variadic;
 };
