@@ -1,4 +1,9 @@
-"""Prototypes and arguments for the functions in code/signatures.c."""
+"""Prototypes and arguments for the functions in code/."""
+
+import re
+from pathlib import Path
+
+CODE = Path(__file__).resolve().parent / "code"
 
 TYPES_HEADER = """
 struct pair { float first, second; };
@@ -6,6 +11,7 @@ struct mixed { double real; int whole; };
 struct large { long items[5]; };
 """
 
+# For code/signatures.c.
 SIGNATURE_CASES = [
     ("int narrow(signed char a, unsigned short b, bool c)", ["a=-5", "b=60000", "c=true"]),
     ("const char *pointer(const char text[])", ['text="ok"']),
@@ -20,3 +26,23 @@ SIGNATURE_CASES = [
     ("double _Complex by_complex(double _Complex z)", ["z=uniform(1,2)"]),
     ("double infinite(double x)", ["x=uniform(1,2)"]),
 ]
+
+# For code/fed.c: a prototype, its --feed and its arguments.
+FEED_CASES = [
+    ("long result_to_value(long x)", "result:x", ["x=bits"]),
+    ("long result_to_second(long unused, long x)", "result:x", ["x=bits"]),
+    ("long result_to_stack(" + "long, " * 8 + "long x)", "result:x", ["x=bits"]),
+    ("double result_to_real(double x)", "result:x", ["x=bits"]),
+    ("long result_to_buffer(const long *x)", "result:x", ["x=buffer(8)"]),
+    ("const long *result_to_pointer(const long *x)", "result:x", ["x=buffer(8)"]),
+    ("struct two_words pair_to_value(struct two_words x)", "result:x", ["x=bits"]),
+    ("struct five_words memory_to_value(struct five_words x)", "result:x", ["x=bits"]),
+    ("void out_to_value(long x, long *z)", "z:x", ["x=bits", "z=out"]),
+    ("void buffer_to_buffer(long *z, const long *x)", "z:x", ["z=buffer(16)", "x=buffer(16)"]),
+]
+
+
+def workload(name):
+    """The arguments for a function in figures.c."""
+    [prototype] = re.findall(rf"^\w.*\b{name}\(.*\)(?=;)", (CODE / "figures.h").read_text(), re.M)
+    return prototype, CODE / "figures.c", "--include", CODE / "figures.h"

@@ -28,7 +28,7 @@ class Guest:
             (self.root / name).mkdir(parents=True)
         shutil.copy(next(SYSTEM.glob("**/bin/busybox")), self.root)
         shutil.copy(BUILD / "latput", self.root)
-        for library in (path for place in LIBRARIES for path in place.glob("*.so.*")):
+        for library in (path for place in LIBRARIES for name in ("*.so.*", "*-0.*.so") for path in place.glob(name)):
             shutil.copy(library, self.root / "lib", follow_symlinks=False)
 
     def emit(self, name, *arguments):

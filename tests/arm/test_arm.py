@@ -4,16 +4,18 @@ The emulator counts one cycle for each instruction, so every figure follows from
 this proves logic, not timing.
 """
 
+import re
 import subprocess
 
 import pytest
-from code_cases import SIGNATURE_CASES, TYPES_HEADER
+from code_cases import CODE, FEED_CASES, SIGNATURE_CASES, TYPES_HEADER
 from conftest import LATPUT, ROOT, SIGNATURES, each, latency, throughput
 from guest import BUILD, CC, LIBRARIES, Guest
 
-KNOWN = ROOT / "tests/code/aarch64/known.S"
+KNOWN = CODE / "aarch64/known.S"
 LONG = "long f(long x)"
 QUICK = ("--max-time", "0.0001")
+COUNTED = ("--events", "instructions")
 
 # Each call of the throughput loop loads an argument and branches; four share three instructions.
 LOOP = 2.75
@@ -60,10 +62,29 @@ def emit_programs(guest):
                     BUILD / "liblatput.a", "-o", guest.root / "wrap"], check=True)
 
 
+def emit_chains(guest):
+    subprocess.run([CC, "-O2", "-c", CODE / "fed.c"], cwd=guest.folder, check=True)
+    fed = ("fed.o", "--include", CODE / "fed.h", *COUNTED, *QUICK)
+    for number, (prototype, feed, values) in enumerate(FEED_CASES):
+        guest.emit(f"feed{number}", "run", prototype, *fed, "--feed", feed, *each("--arg", *values))
+    guest.emit("feed-state", "run", "void one_state(long *x)", *fed, "--arg", "x=state(8)")
+    guest.emit("feed-copies", "run", "void one_state(long *x)", *fed, "--arg", "x=buffer(8)")
+
+    known = (KNOWN, "--include", CODE / "fed.h", *COUNTED)
+    guest.emit("chain-buffers", "run", "void two_buffers(long *z, const long *x)", *known,
+               *each("--arg", "z=buffer(8)", "x=buffer(8)"))
+    guest.emit("chain-state", "run", "void in_place(long *s)", *known, "--arg", "s=state(8)")
+    guest.emit("chain-memory", "run", "struct five_words result_in_memory(const long *x)", *known,
+               "--arg", "x=buffer(8)")
+    subprocess.run([CC, "-O2", f"-I{ROOT}/src/lib", CODE / "library_calls.c", KNOWN, BUILD / "liblatput.a",
+                    f"-L{LIBRARIES[0]}", "-lpfm", "-lm", "-o", guest.root / "library"], check=True)
+
+
 @pytest.fixture(scope="module")
 def guest(tmp_path_factory):
     guest = Guest(tmp_path_factory.mktemp("guest"))
     emit_programs(guest)
+    emit_chains(guest)
     return guest
 
 
@@ -75,9 +96,11 @@ def jobs(guest):
         job read-info /latput info --format json
         sysctl -qw kernel.perf_user_access=1
         job pmccntr /counted
-        for name in events double cross broken rivals shipped neon over insn asm table signature*; do
+        for name in events double cross broken rivals shipped neon over insn asm table \\
+                signature* feed* chain-*; do
             job $name /$name
         done
+        job library /library 0.01 instructions
         job list /latput list --events
         for level in 2 3; do
             sysctl -qw kernel.perf_event_paranoid=$level
@@ -145,6 +168,59 @@ def test_every_signature(jobs):
         assert 200 < latency(result) < 450, prototype
     assert jobs["neon"].json()["results"][0]["per"]["count"] == 4
     assert all(result["latency"] for result in jobs["shipped"].json()["results"])
+
+
+def instructions_of(result):
+    return [result[loop]["events"]["instructions"] for loop in ("latency", "reciprocal-throughput")]
+
+
+@pytest.mark.parametrize("number", range(len(FEED_CASES)))
+def test_a_feed_hands_each_output_to_the_next_call(jobs, number):
+    [result] = jobs[f"feed{number}"].json()["results"]
+    fed, unfed = instructions_of(result)
+    # The first call of a run may start from a drawn input, and the compiler may add a branch.
+    assert fed - unfed == pytest.approx(200, abs=8) and unfed < 40
+    assert result["latency"]["link"] == FEED_CASES[number][1].replace(":", " feeds ")
+
+
+def test_a_state_is_one_object_and_a_buffer_is_many(jobs):
+    [state], [copies] = (jobs[name].json()["results"] for name in ("feed-state", "feed-copies"))
+    assert min(instructions_of(state)) > 200 and "notes" not in state
+    assert instructions_of(copies)[1] < 40 and "state(" in copies["notes"][0]
+
+
+@pytest.mark.parametrize("name, link, arguments", [("buffers", "z feeds x", 2), ("state", "s feeds s", 1)])
+def test_nothing_is_taken_out_of_a_real_chain(jobs, name, link, arguments):
+    [result] = jobs[f"chain-{name}"].json()["results"]
+    assert result["latency"]["link"] == link and instructions_of(result) == [23, 23]
+    assert latency(result) == pytest.approx(23 + LOOP + arguments - 1, abs=0.01)
+
+
+def test_a_result_in_memory(jobs):
+    [result] = jobs["chain-memory"].json()["results"]
+    assert result["latency"]["link"] == "result to x" and instructions_of(result) == [23, 23]
+    assert throughput(result) == pytest.approx(23 + LOOP + 1, abs=0.01)
+    assert latency(result) == pytest.approx(23, abs=result["latency"]["systematic"])
+
+
+def test_the_library(jobs):
+    cases = jobs["library"].json()
+    assert "x19" in cases.pop("breach")["error"] and len(cases) == 6
+    for name, case in cases.items():
+        assert (case["error"], case["wrong-calls"]) == ("", 0), name
+        instructions = instructions_in(name)
+        assert case["events"] == [instructions, instructions], name
+    # The loop loads each argument, and stores those that go on the stack.
+    for name, moves in {"constants": 5, "pointer": 1, "small_struct": 2, "on_stack": 12}.items():
+        assert cases[name]["throughput"] == pytest.approx(instructions_in(name) + LOOP + moves - 1, abs=0.01), name
+
+
+def instructions_in(function):
+    """Of a function in library_calls.c, none of which branches."""
+    text = subprocess.run([CC, "-O2", f"-I{ROOT}/src/lib", "-S", "-o-", CODE / "library_calls.c"],
+                          check=True, capture_output=True, text=True).stdout
+    body = text.split(f"\n{function}:\n")[1].split(".cfi_endproc")[0]
+    return len(re.findall(r"^\t[a-z]", body, re.M))
 
 
 def test_checks_and_comparison(jobs):

@@ -19,6 +19,21 @@
 	chain	second_only, 30, "add x0, x1, 1", mul x0, x0, x0
 	chain	to_integer, 30, "fcvtzs x0, d0", mul x0, x0, x0
 
+/* 23 instructions each: a word through 20 multiplications, from and to memory. */
+	.macro	through_memory name, from, to
+	.globl	\name
+\name:	ldr	x2, \from
+	.rept	20
+	mul	x2, x2, x2
+	.endr
+	str	x2, \to
+	ret
+	.endm
+
+	through_memory two_buffers, "[x1]", "[x0]"
+	through_memory in_place, "[x0]", "[x0]"
+	through_memory result_in_memory, "[x0]", "[x8, 16]"
+
 /* 32 independent divisions keep the divider busy for far longer than the chain takes. */
 	.globl	port_bound
 port_bound:
