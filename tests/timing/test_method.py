@@ -1,12 +1,12 @@
-"""Real measurements, with wide margins: each is a way in which a cycle count goes wrong."""
+"""Real measurements: each is a way in which a cycle count goes wrong."""
 
 import os
 import random
 import subprocess
 
 import pytest
-from conftest import (HASTY, KNOWN, PATIENT, cpu_has, each, latency, throughput, unsanitized,
-                      x86_only)
+from conftest import HASTY, KNOWN, PATIENT, cpu_has, each, latency, throughput, x86_only
+from truth import PRECISE, multiplications, within
 
 LONG = "long f(long x)"
 
@@ -18,18 +18,20 @@ long f(long x) {
 
 
 def test_cycles_are_core_cycles_with_no_link_and_no_call_in_them(latput):
-    [result] = latput.results("run", LONG, KNOWN, "-f", "add_40", *PATIENT)
-    assert latency(result) == pytest.approx(40, abs=1.5)
-    assert result["latency"]["low"] < latency(result) < result["latency"]["high"]
-    assert result["latency"]["converged"]
+    results = latput.results("run", LONG, KNOWN, *PRECISE,
+                             *each("-f", "add_40", "multiply_8", "multiply_30", "multiply_200"))
+    assert list(map(latency, results)) == within(0.01, [40, *map(multiplications, (8, 30, 200))])
+    for figure in (result["latency"] for result in results):
+        assert figure["low"] < figure["cycles"] < figure["high"] and figure["converged"]
 
 
 @pytest.mark.parametrize("kind", ["double", "float"])
 def test_the_floating_point_link_is_taken_out(latput, kind):
-    short, long = latput.results("run", f"{kind} f({kind} x)", KNOWN, "--arg", "x=1", *PATIENT,
+    short, long = latput.results("run", f"{kind} f({kind} x)", KNOWN, "--arg", "x=1", *PRECISE,
                                  *each("-f", f"{kind}_8", f"{kind}_60"))
-    # Whatever a multiplication costs, a link left in would be a constant on top.
-    assert latency(short) == pytest.approx(latency(long) * 8 / 60, abs=1.4)
+    # A multiplication takes a whole number of cycles, and a link left in would come on top.
+    each_one = round(latency(long) / 60)
+    assert [latency(short), latency(long)] == within(0.01, [8 * each_one, 60 * each_one])
 
 
 def test_ns_and_rates_follow_from_cycles(latput):
@@ -60,7 +62,7 @@ def test_every_argument_is_chained_unless_one_is_named(latput):
     command = ("run", "long second_only(long a, long b)", KNOWN, *PATIENT)
     [both] = latput.results(*command)
     [first] = latput.results(*command, "--chain", "a")
-    assert latency(both) > 55 and both["latency"]["link"] == "result to a, b"
+    assert latency(both) == within(0.03, multiplications(30) + 1) and both["latency"]["link"] == "result to a, b"
     assert first["latency"]["not-chained"]
 
 
@@ -113,7 +115,6 @@ def test_rare_slow_inputs_count_and_are_named(latput):
         assert throughput(result) > 0.7 * extremes["max"] / 1000
 
 
-@unsanitized
 def test_the_library_function_is_called_not_a_builtin(latput):
     [result] = latput.results("run", "fmod", "--arg", "x=1e300", "--arg", "y=3", *HASTY)
     assert throughput(result) > 30
@@ -150,10 +151,10 @@ def test_a_busy_process_on_the_same_cpu_changes_nothing(latput):
     with subprocess.Popen(["sh", "-c", "while :; do :; done"],
                           preexec_fn=lambda: os.sched_setaffinity(0, {cpu})) as rival:
         try:
-            [result] = latput.results("run", LONG, KNOWN, "-f", "add_40", "--cpu", cpu, *PATIENT)
+            [result] = latput.results("run", LONG, KNOWN, "-f", "add_40", "--cpu", cpu, *PRECISE)
         finally:
             rival.kill()
-    assert latency(result) == pytest.approx(40, abs=2)
+    assert latency(result) == within(0.01, 40)
 
 
 def test_the_time_cap_gives_the_precision_reached_and_a_cause(latput):
