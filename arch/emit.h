@@ -13,6 +13,7 @@ enum { LATPUT_KEPT_REGISTERS = 2 };
 struct latput_code {
     unsigned char *at, *end; /* writing stops at the end, but `at` goes on */
     unsigned vector_bytes;
+    unsigned skew; /* of a loop's body from a cache line: a multiple of 4 */
 };
 
 static inline void latput_emit_bytes(struct latput_code *code, const void *bytes, size_t count)

@@ -90,16 +90,16 @@ void latput_emit_leave(struct latput_code *code)
     latput_emit_return(code);
 }
 
-static unsigned char *body_after(const unsigned char *top)
+static unsigned char *body_after(const struct latput_code *code, const unsigned char *top)
 {
-    return (unsigned char *)(((uintptr_t)top + 4 + 63) & -64);
+    return (unsigned char *)(((uintptr_t)top + 4 + 63) & -64) + code->skew;
 }
 
 /* Entered by a branch to the test at its end, which also skips the padding. */
 unsigned char *latput_emit_loop_top(struct latput_code *code)
 {
     unsigned char *top = code->at;
-    code->at = body_after(top);
+    code->at = body_after(code, top);
     return top;
 }
 
@@ -114,7 +114,7 @@ void latput_emit_loop_end(struct latput_code *code, unsigned char *top, unsigned
     immediate(code, ADD_IMMEDIATE, frames, frames, step & 0xfff);
     put(&entry, B | words_to(&entry, code->at, 26));
     immediate(code, SUBS_IMMEDIATE, LEFT, LEFT, calls);
-    put(code, B_HS | words_to(code, body_after(top), 19) << 5);
+    put(code, B_HS | words_to(code, body_after(code, top), 19) << 5);
     immediate(code, ADD_IMMEDIATE, LEFT, LEFT, calls);
 }
 

@@ -142,16 +142,16 @@ void latput_emit_leave(struct latput_code *code)
 
 enum { JUMP = 0xe9, JUMP_BYTES = 5 };
 
-static unsigned char *body_after(const unsigned char *top)
+static unsigned char *body_after(const struct latput_code *code, const unsigned char *top)
 {
-    return (unsigned char *)(((uintptr_t)top + JUMP_BYTES + 63) & -64);
+    return (unsigned char *)(((uintptr_t)top + JUMP_BYTES + 63) & -64) + code->skew;
 }
 
 /* Entered by a jump to the test at its end, which also skips the padding. */
 unsigned char *latput_emit_loop_top(struct latput_code *code)
 {
     unsigned char *top = code->at;
-    code->at = body_after(top);
+    code->at = body_after(code, top);
     return top;
 }
 
@@ -165,7 +165,7 @@ void latput_emit_loop_end(struct latput_code *code, unsigned char *top, unsigned
     put_32(&entry, (int32_t)(code->at - top - JUMP_BYTES));
     immediate(code, SUB_FROM, LEFT, (int32_t)calls);
     BYTES(code, 0x0f, 0x83); /* jae */
-    put_32(code, (int32_t)(body_after(top) - code->at - 4));
+    put_32(code, (int32_t)(body_after(code, top) - code->at - 4));
     immediate(code, ADD_TO, LEFT, (int32_t)calls);
 }
 

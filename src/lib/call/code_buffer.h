@@ -6,6 +6,7 @@
 
 struct latput_code_buffer {
     unsigned char *start;
+    size_t next_place; /* of a loop */
 };
 
 bool latput_code_buffer_open(struct latput_code_buffer *buffer, const void *function,

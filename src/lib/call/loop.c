@@ -260,18 +260,19 @@ static void write_call(struct loop_writer *writer)
         latput_emit_discard(&writer->code, convention->results[unread].place);
 }
 
-latput_loop *latput_loop_build(const struct latput_code_buffer *buffer, const void *function,
+latput_loop *latput_loop_build(struct latput_code_buffer *buffer, const void *function,
                                const struct latput_call *call, const struct latput_design *design,
-                               uint64_t *random, struct latput_error *error)
+                               struct latput_error *error)
 {
     const void *const targets[] = {function, buffer->start, NULL, NULL};
     struct loop_writer writer = {.call = call, .design = design, .target = targets[design->callee]};
     struct latput_code *code = &writer.code;
-    unsigned char *entry = buffer->start + 64 * (4 + latput_random(random) % (START_SPREAD / 64));
+    unsigned char *entry = buffer->start + 64 * (4 + buffer->next_place++ % (START_SPREAD / 64));
 
     if (!latput_code_begin(buffer, code, error))
         return NULL;
     code->vector_bytes = call->convention.vector_bytes;
+ code->skew = design->skew;
     latput_emit_return(code);
     code->at = entry;
     latput_emit_enter(code);

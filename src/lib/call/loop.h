@@ -33,14 +33,15 @@ struct latput_design {
     /* Slots that are loaded a call ahead, as far as registers last. A store whose address comes
      * straight from a load can cost five cycles more than in a caller that has it at hand. */
     uint64_t early_slots;
+    unsigned skew; /* as in struct latput_code */
     size_t frame_bytes; /* from one call's frame to the next; 0 to reuse one */
 };
 
 /* Writes a loop that makes one call for each of `iterations` frames at `data`, which must hold one
- * frame more. It replaces the loop before. */
-latput_loop *latput_loop_build(const struct latput_code_buffer *buffer, const void *function,
+ * frame more. It replaces the loop before, at another address. */
+latput_loop *latput_loop_build(struct latput_code_buffer *buffer, const void *function,
                                const struct latput_call *call, const struct latput_design *design,
-                               uint64_t *random, struct latput_error *error);
+                               struct latput_error *error);
 
 enum latput_file latput_link_file(const struct latput_link *link, const struct latput_call *call);
 

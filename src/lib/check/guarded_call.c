@@ -84,7 +84,7 @@ bool latput_guarded_open(struct latput_guarded_call *guarded, uint64_t seed,
         return false;
     latput_rows_seek(&guarded->rows, 0);
     guarded->loop =
-        latput_loop_build(&guarded->code, latput_arch_guard, guarded->call, &design, &seed, error);
+        latput_loop_build(&guarded->code, latput_arch_guard, guarded->call, &design, error);
     return guarded->loop != NULL;
 }
 

@@ -52,7 +52,7 @@ static bool build(struct latput_call_task *task)
     struct latput_subject *subject = task->subject;
 
     task->loop = latput_loop_build(&subject->code, subject->function, &subject->plan->call,
-                                   &task->design, &subject->random, subject->error);
+                                   &task->design, subject->error);
     return task->loop != NULL;
 }
 
@@ -72,6 +72,9 @@ static struct latput_run stage(struct latput_call_task *task, size_t calls, bool
  * learnt of this order of inputs is void. The warm-up teaches it only what holds in any order. */
 static bool forget_trace(struct latput_call_task *task)
 {
+    enum { DISTINCT_LINES = 8 }; /* Zen 5 keeps no higher bits of an address in its history */
+
+    task->design.skew = task->copies++ / DISTINCT_LINES * 4 % 64;
     if (!build(task))
         return false;
     for (int i = 0; i < 3 && task->task.samples > 1; i++) {

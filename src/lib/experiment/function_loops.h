@@ -29,6 +29,7 @@ struct latput_call_task {
     struct latput_layout layout;
     latput_loop *loop;
     bool keeps_order;
+    unsigned copies; /* of the loop, for a trace */
     size_t row; /* where one listed row is repeated */
 };
 

@@ -49,6 +49,14 @@ static void name_link(const struct reduction *reduction, const struct latput_pat
         }
 }
 
+static uint32_t buffer_arguments(const struct latput_inputs *inputs)
+{
+    uint32_t arguments = 0;
+    for (size_t i = 0; i < inputs->buffer_count; i++)
+        arguments |= 1U << inputs->buffers[i].argument;
+    return arguments;
+}
+
 static struct latput_recipe recipe_of(const struct reduction *reduction, int number)
 {
     const struct latput_function_plan *plan = reduction->plan;
@@ -73,6 +81,7 @@ static struct latput_recipe recipe_of(const struct reduction *reduction, int num
     recipe.unchained = LATPUT_LOOP_THROUGHPUT;
     recipe.is_round_trip = latput_link_is_round_trip(&path->link, &plan->call);
     recipe.is_through_memory = path->link.from.file == LATPUT_MEMORY;
+    recipe.starts_with_load = path->link.slots & latput_slots_of(&plan->call, buffer_arguments(reduction->job->inputs), LATPUT_INTEGER);
     if (latput_link_crosses_units(path, &plan->call, reduction->job->signature))
         recipe.link_surplus = 1.0 / path->lengthening;
     return recipe;

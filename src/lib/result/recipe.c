@@ -117,8 +117,11 @@ static double judge_link(struct latput_metric *metric, const struct view *view,
         metric->shared_systematic = fmax(link - LATPUT_BITWISE_CYCLES - 2, 1) / 2;
     }
     figure->systematic += metric->shared_systematic;
-    if (recipe->is_through_memory)
-        figure->systematic += fmax(link - LATPUT_BITWISE_CYCLES, LATPUT_LOAD_CYCLES);
+    /* An output in memory counts with one load. A caller pays from nothing to a forwarded store. */
+    if (recipe->is_through_memory) {
+        refund += recipe->starts_with_load ? 0 : LATPUT_LOAD_CYCLES;
+        figure->systematic += fmax(link - LATPUT_BITWISE_CYCLES - LATPUT_LOAD_CYCLES, LATPUT_LOAD_CYCLES);
+    }
     return refund;
 }
 

@@ -20,6 +20,7 @@ struct latput_recipe {
     double link_surplus; /* what LINK has and LOOP lacks, in units of LONGER_LINK less LINK */
     bool is_round_trip;  /* LINK has a way back, of which LOOP has no part */
     bool is_through_memory;
+    bool starts_with_load; /* the work in LOOP does, at an address that the link makes late */
 };
 
 /* A recipe with no loop but LOOP. */

@@ -133,8 +133,7 @@
 #define LATPUT_FULL_GAIN 0.95
 /* Beyond this the longer link is lost in the noise, and the link is under 0.5% anyway. */
 #define LATPUT_JUDGED_CYCLES 2000.0
-/* The link's two bitwise operations; and the least that a load can take, with which a link through
- * memory starts where a real chain forwards a store in no time. */
+/* The link's two bitwise operations; and the least that a load takes. */
 #define LATPUT_BITWISE_CYCLES 2.0
 #define LATPUT_LOAD_CYCLES 4.0
 /* A real chain can miss a slow word that never feeds the next call. A link through memory shows
