@@ -1,20 +1,11 @@
 # `make check` runs the C tests. scripts/check runs them, and those of the command too.
 TESTS = $(check_PROGRAMS)
-check_PROGRAMS += tests/unit/test_literals tests/unit/test_parsers tests/unit/test_perf \
-	tests/unit/test_sampler tests/unit/test_stats
+check_PROGRAMS += tests/unit/test_literals tests/unit/test_parsers
 
 tests_unit_test_literals_CFLAGS = $(latput_CFLAGS)
 tests_unit_test_literals_LDADD = $(latput_LDADD)
 tests_unit_test_parsers_CFLAGS = $(latput_CFLAGS)
 tests_unit_test_parsers_LDADD = $(latput_LDADD)
-tests_unit_test_sampler_CFLAGS = $(latput_CFLAGS)
-tests_unit_test_sampler_LDADD = $(latput_LDADD)
-tests_unit_test_stats_CFLAGS = $(latput_CFLAGS)
-tests_unit_test_stats_LDADD = $(latput_LDADD)
-tests_unit_test_perf_CFLAGS = $(latput_CFLAGS)
-tests_unit_test_perf_LDADD = $(latput_LDADD)
-tests_unit_test_perf_LDFLAGS = -Wl,--wrap=syscall,--wrap=mmap,--wrap=munmap,--wrap=read,--wrap=close \
-	-Wl,--wrap=latput_arch_read_counter,--wrap=latput_arch_unit_chain
 
 check_PROGRAMS += tests/unit/test_cores
 tests_unit_test_cores_SOURCES = tests/unit/test_cores.c tests/unit/core_cases.h

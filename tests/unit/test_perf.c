@@ -1,12 +1,13 @@
 /* perf_event against a fake kernel, which the linker puts at the system calls and the mapped page.
  */
+#include "lib/counter/events.h"
 #include "lib/counter/machine.h"
-#include "measure/sampler.h"
 
 #include <errno.h>
 #include <glib.h>
 #include <glib/gstdio.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <sys/syscall.h>
 
 enum { FAKE_FD = 900 };
@@ -14,7 +15,9 @@ enum { FAKE_FD = 900 };
 static struct kernel {
     int refusal; /* an errno value */
     double cycles_per_addition;
-    bool user_access, multiplexed, lost, without_extended_types;
+    bool user_access, multiplexed, lost, without_extended_types, needs_exclude_guest;
+    size_t trap_iterations; /* of the unit chain, that a read of the counter takes */
+    bool returns_are_stale;
     int interruptions; /* reads during which the kernel rewrites the page */
     uint64_t count;
     struct perf_event_attr opened;
@@ -33,6 +36,8 @@ long __wrap_syscall(long number, struct perf_event_attr *attributes, int process
     g_assert_cmpint(number, ==, SYS_perf_event_open);
     g_assert_true(process == 0 && attributes->pinned && attributes->exclude_kernel);
     errno = kernel.without_extended_types && attributes->config >> 32 ? ENOENT : kernel.refusal;
+    if (kernel.needs_exclude_guest && !attributes->exclude_guest)
+        errno = EOPNOTSUPP;
     kernel.opened = *attributes;
     kernel.opened_cpu = cpu;
     return errno ? -1 : FAKE_FD;
@@ -58,6 +63,7 @@ ssize_t __wrap_read(int fd, void *buffer, size_t bytes)
     const uint64_t reading[] = {kernel.count, 1000, kernel.multiplexed ? 500 : 1000};
     if (fd != FAKE_FD)
         return __real_read(fd, buffer, bytes);
+    kernel.returns_are_stale = true;
     memcpy(buffer, reading, sizeof reading);
     return kernel.lost ? 0 : sizeof reading;
 }
@@ -71,6 +77,8 @@ int __wrap_close(int fd)
 uint64_t __wrap_latput_arch_read_counter(uint32_t index)
 {
     g_assert_true(kernel.user_access && index == 2);
+    __real_latput_arch_unit_chain(kernel.trap_iterations, NULL);
+    kernel.returns_are_stale |= kernel.trap_iterations > 0;
     if (kernel.interruptions-- > 0) {
         kernel.page.lock += 2;
         kernel.page.offset += 5000;
@@ -84,6 +92,11 @@ void __wrap_latput_arch_unit_chain(size_t iterations, void *data)
     kernel.count +=
         (uint64_t)(kernel.cycles_per_addition * (double)(iterations * LATPUT_CHAIN_LENGTH));
     __real_latput_arch_unit_chain(iterations, data);
+}
+
+void __wrap_latput_arch_clear_returns(void)
+{
+    kernel.returns_are_stale = false;
 }
 
 static void test_reading_the_page(void)
@@ -111,6 +124,9 @@ static void test_choice_of_counter(void)
         {{0, 1, .user_access = true}, NULL, NULL},
         {{0, 1}, NULL, NULL},
         {{EACCES}, "not permitted", "perf_event_paranoid=2"},
+        {{0, 1, .needs_exclude_guest = true}, NULL, NULL},
+        {{EPERM}, "container", "CAP_PERFMON"},
+        {{EOPNOTSUPP}, "no PMU", "virtual PMU"},
         {{ENOENT}, "no PMU", "virtual PMU"},
         {{ENOSYS}, "no perf_event", "CONFIG_PERF_EVENTS"},
         {{0, 0}, "does not move", NULL},
@@ -131,6 +147,66 @@ static void test_choice_of_counter(void)
                       !cases[i].cause);
         g_assert_true(!cases[i].cause || strstr(error.text, cases[i].cause));
     }
+}
+
+static void note_returns(size_t iterations, void *were_stale)
+{
+    (void)iterations;
+    *(bool *)were_stale = kernel.returns_are_stale;
+}
+
+static void test_returns_are_cleared_after_a_read_that_traps(void)
+{
+    static const struct kernel kernels[] = {{0, 1}, {0, 1, true, .trap_iterations = 50}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(kernels); i++) {
+        struct latput_machine machine;
+        struct latput_clock clock;
+        struct latput_error error;
+        bool were_stale = true;
+        kernel = kernels[i];
+        g_assert_true(latput_machine_probe(&machine, LATPUT_ANY_CPU, LATPUT_COUNTER_PMU, &error));
+        g_assert_true(latput_clock_open(&clock, &machine.base, &error));
+        clock.time(&clock, note_returns, 1, &were_stale);
+        g_assert_false(were_stale);
+        g_assert_true(kernel.returns_are_stale);
+        latput_clock_close(&clock);
+    }
+}
+
+/* Runs of 20 to 30 ns and more, each longer by a few cycles, that start anywhere within a step. */
+static double step_found(double megahertz, double ticks_per_step, GRand *chance)
+{
+    enum { RUNS = 128 };
+    double ticks[RUNS], ns_per_run = g_rand_double_range(chance, 0.75, 6);
+
+    for (size_t i = 0; i < RUNS; i++) {
+        double start = g_rand_double_range(chance, 0, 1e6),
+               end = start + (g_rand_double_range(chance, 20, 30) + ns_per_run * (double)i) *
+                                 megahertz / 1000;
+        ticks[i] = floor(floor(end) * ticks_per_step) - floor(floor(start) * ticks_per_step);
+    }
+    return latput_timer_step(ticks, RUNS);
+}
+
+static void test_timer_steps(void)
+{
+    enum { TRIES = 200 };
+    static const double megahertz[] = {19.2, 24, 25, 100};
+    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(megahertz); i++) {
+        double step = i % 2 ? 1000 / megahertz[i / 2] : 1;
+        int shown = 0;
+        for (int try = 0; try < TRIES; try++) {
+            double found = step_found(megahertz[i / 2], step, chance);
+            shown += found > 0;
+            if (found > 0 && fabs(found - step) >= 1)
+                g_error("%g MHz: a step of %g ticks for %g", megahertz[i / 2], found, step);
+        }
+        g_assert_cmpint(shown, >, 0.9 * TRIES);
+    }
+    g_assert_cmpfloat(latput_timer_step((double[]){0, 1000, 0, 0, 1000}, 5), ==, 0);
 }
 
 static void lose_the_counter(size_t iterations, void *calls_left)
@@ -219,6 +295,8 @@ int main(int argc, char **argv)
     g_test_add_func("/choice", test_choice_of_counter);
     g_test_add_data_func("/lost/read", NULL, test_a_lost_counter_yields_no_number);
     g_test_add_data_func("/lost/user-access", "", test_a_lost_counter_yields_no_number);
+    g_test_add_func("/trap", test_returns_are_cleared_after_a_read_that_traps);
+    g_test_add_func("/timer-step", test_timer_steps);
     g_test_add_func("/hybrid", test_a_hybrid_machine);
     g_test_add_func("/names", test_event_names);
     return g_test_run();

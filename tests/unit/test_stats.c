@@ -1,11 +1,15 @@
-/* The estimator and the stopping rule, by simulation. */
-#include "lib/stats/estimate.h"
-#include "measure/trial.h"
+/* Estimates, the stopping rule, links and verdicts, on made-up rounds. */
+#include "lib/experiment/rounds.h"
+#include "lib/stats/thresholds.h"
 
 #include <glib.h>
 #include <math.h>
 
-enum { RUNS = 600 };
+enum { RUNS = 600, ROUNDS = 40 };
+
+static const struct latput_goal goal = {0.01, LATPUT_MIN_ROUNDS};
+static const struct latput_timebase base = {.canary_limits = {1, 1}};
+static const struct latput_events no_events;
 
 static double normal(GRand *chance)
 {
@@ -46,17 +50,71 @@ static void test_estimate_follows_scale_and_ignores_outliers(void)
     }
 }
 
-static struct latput_timebase quiet_base = {.canary_limit = 1};
-static const struct latput_goal goal = {0.01, LATPUT_MIN_ROUNDS, &quiet_base, NULL};
-
-static void add_round(struct latput_trial *trial, double cycles)
+static void set_cost(struct latput_round *round, int loop, double cycles)
 {
-    struct latput_round round = {{.ghz = 3, .canary = 0.2}, {{.calls = 1, .cycles = cycles}}};
-    struct latput_error error;
+    round->conditions = (struct latput_conditions){3, {0.5, 0.5}, 3};
+    round->costs[loop] = (struct latput_cost){1, {cycles}, {cycles}, 1};
+}
 
-    trial->schedule = (struct latput_schedule){{latput_recipe(LATPUT_THROUGHPUT, NULL, 0)}, 1, 1};
-    g_assert_true(latput_trial_add(trial, &round, &quiet_base, &error));
-    latput_trial_review(trial, &goal, false);
+/* The scatter of rounds about a true cost of 100. */
+struct noise {
+    double own;
+    double shared;      /* by rivals, and by rounds near in time */
+    double correlation; /* of that part, from one round to the next */
+};
+
+static struct simulation {
+    GRand *chance;
+    struct noise noise;
+    double state, costs[2];
+} simulation;
+
+static bool simulate_round(struct latput_measurement_set *set, size_t first)
+{
+    const struct noise *noise = &simulation.noise;
+
+    (void)first;
+    simulation.state = noise->correlation * simulation.state +
+                       sqrt(1 - pow(noise->correlation, 2)) * normal(simulation.chance);
+    for (size_t i = 0; i < set->count; i++) {
+        struct latput_reply *reply = &set->members[i].slot->reply;
+        double outlier = g_rand_double(simulation.chance) < 0.02 ? 50 : 0;
+        set_cost(&reply->round, 0,
+                 simulation.costs[i] * (1 + noise->shared * simulation.state / 100) +
+                     noise->own * normal(simulation.chance) + outlier);
+        reply->status = LATPUT_DONE;
+        reply->seconds = 0.002;
+    }
+    return true;
+}
+
+static void reduce(const void *parameters, const void *plan, const struct latput_history *history,
+                   const struct latput_goal *own_goal, struct latput_job_result *result)
+{
+    const struct latput_recipe recipe = latput_recipe(0, NULL);
+
+    (void)parameters, (void)plan;
+    latput_add_metric(result, LATPUT_THROUGHPUT, &recipe, history, own_goal);
+}
+
+/* Through the real loop over rounds, with a rival if RATIO is not 0. Returns the last result. */
+static const struct latput_job_result *simulate(GRand *chance, struct noise noise, double ratio)
+{
+    static const struct latput_experiment experiment = {"simulated", .reduce = reduce};
+    static struct latput_job_slot slots[2];
+    static struct latput_measurement members[2];
+    struct latput_shared shared = {goal.precision, 2, .base = base};
+    const size_t count = ratio ? 2 : 1;
+
+    simulation = (struct simulation){chance, noise, normal(chance), {100, 100 * ratio}};
+    for (size_t i = 0; i < count; i++)
+        members[i] =
+            (struct latput_measurement){"", &experiment, NULL, i ? members : NULL, &slots[i]};
+    g_assert_true(latput_measure(
+        &(struct latput_measurement_set){members, count, &shared, 1, 2, simulate_round}));
+    for (size_t i = 0; i < count; i++)
+        latput_history_free(&members[i].history);
+    return &members[count - 1].result;
 }
 
 /* Stopping when the interval happens to be narrow must not make it a liar. */
@@ -66,87 +124,180 @@ static void test_coverage_under_the_stopping_rule(gconstpointer noise)
     int covered = 0, within_precision = 0;
 
     for (int run = 0; run < RUNS; run++) {
-        struct latput_trial trial = {0};
-        do
-            add_round(&trial, 100 + *(const double *)noise * normal(chance) +
-                                  (g_rand_double(chance) < 0.02 ? 50 : 0));
-        while (latput_trial_wanted(&trial, false));
-        g_assert_cmpuint(trial.figures->rounds, >=, LATPUT_MIN_ROUNDS);
-        g_assert_cmpfloat(trial.figures->high - trial.figures->cycles, <=,
-                          0.01 * trial.figures->cycles);
-        covered += trial.figures->low <= 100 && 100 <= trial.figures->high;
-        within_precision += fabs(trial.figures->cycles - 100) <= 1;
-        latput_history_free(&trial.history);
+        struct latput_figure figure =
+            simulate(chance, *(const struct noise *)noise, 0)->metrics->figure;
+        g_assert_true(figure.converged);
+        g_assert_cmpuint(figure.rounds, >=, LATPUT_MIN_ROUNDS);
+        g_assert_cmpfloat(figure.high - figure.cycles, <=, 0.01 * figure.cycles);
+        covered += figure.low <= 100 && 100 <= figure.high;
+        within_precision += fabs(figure.cycles - 100) <= 1;
     }
+    g_test_message("of %d intervals %d hold, and %d figures are within 1%%", RUNS, covered,
+                   within_precision);
     g_assert_cmpint(covered, >=, 0.9 * RUNS);
     g_assert_cmpint(within_precision, >=, 0.92 * RUNS);
 }
 
-static void test_two_modes_are_shown(void)
-{
-    g_autoptr(GRand) chance = g_rand_new_with_seed(3);
-    struct latput_trial two = {0}, one = {0};
-
-    for (int i = 0; i < 40; i++) {
-        add_round(&two, 15 + i % 2 + 0.02 * normal(chance));
-        add_round(&one, 15 + 0.5 * normal(chance));
-    }
-    g_assert_cmpfloat_with_epsilon(two.figures->modes[0], 15, 0.05);
-    g_assert_cmpfloat_with_epsilon(two.figures->modes[1], 16, 0.05);
-    g_assert_cmpfloat_with_epsilon(two.figures->cycles, 15.5, 0.1);
-    g_assert_cmpfloat(one.figures->modes[1], ==, 0);
-    latput_history_free(&two.history);
-    latput_history_free(&one.history);
-}
-
-static const char *verdict_on(double true_ratio, GRand *chance)
-{
-    struct latput_trial base = {0}, other = {0};
-    struct latput_ratio ratio = {0};
-
-    while (!ratio.converged) {
-        double shared = 100 + 3 * normal(chance);
-        add_round(&base, shared + 0.5 * normal(chance));
-        add_round(&other, true_ratio * shared + 0.5 * normal(chance));
-        if (base.history.count % LATPUT_MIN_ROUNDS != 0)
-            continue;
-        latput_trial_review(&base, &goal, true);
-        latput_trial_review(&other, &goal, true);
-        ratio = latput_ratio_of(
-            (struct latput_side){&other.history, other.schedule.recipes, other.figures},
-            (struct latput_side){&base.history, base.schedule.recipes, base.figures}, &goal);
-    }
-    latput_history_free(&base.history);
-    latput_history_free(&other.history);
-    return ratio.verdict;
-}
-
 static void test_verdicts(void)
 {
+    const struct noise noise = {0.5, 3};
     g_autoptr(GRand) chance = g_rand_new_with_seed(4);
     int same = 0;
 
     for (int run = 0; run < 100; run++) {
-        const char *verdict = verdict_on(1, chance);
+        const char *verdict = simulate(chance, noise, 1)->ratios[1].verdict;
         g_assert_true(g_str_equal(verdict, "same") || g_str_equal(verdict, "inconclusive"));
         same += g_str_equal(verdict, "same");
-        g_assert_cmpstr(verdict_on(1.03, chance), ==, "slower");
-        g_assert_cmpstr(verdict_on(0.97, chance), ==, "faster");
+        g_assert_cmpstr(simulate(chance, noise, 1.03)->ratios[1].verdict, ==, "slower");
+        g_assert_cmpstr(simulate(chance, noise, 0.97)->ratios[1].verdict, ==, "faster");
     }
     g_assert_cmpint(same, >=, 90);
 }
 
+static struct latput_metric metric_of(double *rounds)
+{
+    struct latput_metric metric = {.rounds = rounds, .round_count = ROUNDS};
+    double work[2 * ROUNDS];
+
+    latput_metric_estimate(&metric, &goal, 0, work);
+    return metric;
+}
+
+static void test_two_modes_and_drift_are_named(void)
+{
+    g_autoptr(GRand) chance = g_rand_new_with_seed(3);
+    double two[ROUNDS], one[ROUNDS], rising[ROUNDS];
+
+    for (int i = 0; i < ROUNDS; i++) {
+        two[i] = 15 + i % 2 + 0.02 * normal(chance);
+        one[i] = 15 + 0.5 * normal(chance);
+        rising[i] = 100 + 0.1 * i;
+    }
+    struct latput_figure figure = metric_of(two).figure;
+    g_assert_cmpfloat_with_epsilon(figure.modes[0], 15, 0.05);
+    g_assert_cmpfloat_with_epsilon(figure.modes[1], 16, 0.05);
+    g_assert_cmpfloat_with_epsilon(figure.cycles, 15.5, 0.1);
+    g_assert_cmpfloat(metric_of(one).figure.modes[1], ==, 0);
+    figure = metric_of(rising).figure;
+    g_assert_false(figure.converged);
+    g_assert_nonnull(strstr(figure.cause, "drifted"));
+}
+
+static const char *verdict_on(struct latput_metric other, struct latput_metric baseline)
+{
+    double work[3 * ROUNDS];
+    return latput_ratio_of(&other, &baseline, &goal, work).verdict;
+}
+
+static void test_no_verdict_without_grounds(void)
+{
+    double rounds[2][ROUNDS];
+
+    for (int i = 0; i < ROUNDS; i++) {
+        rounds[0][i] = 100;
+        rounds[1][i] = 105;
+    }
+    const struct latput_metric quick = metric_of(rounds[0]), slow = metric_of(rounds[1]);
+    struct latput_metric doubtful[] = {slow, slow, slow, slow};
+
+    g_assert_cmpstr(verdict_on(slow, quick), ==, "slower");
+    g_assert_cmpstr(verdict_on(quick, slow), ==, "faster");
+    doubtful[0].figure.converged = false;
+    doubtful[1].figure.systematic = 6;
+    doubtful[2].figure.at_floor = true;
+    doubtful[3].figure.not_chained = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(doubtful); i++) {
+        g_assert_cmpstr(verdict_on(doubtful[i], quick), ==, "inconclusive");
+        g_assert_cmpstr(verdict_on(quick, doubtful[i]), ==, "inconclusive");
+    }
+
+    /* An error that both have alike cancels. */
+    struct latput_metric alike[] = {slow, quick};
+    for (size_t i = 0; i < G_N_ELEMENTS(alike); i++)
+        alike[i].figure.systematic = alike[i].shared_systematic = 6;
+    g_assert_cmpstr(verdict_on(alike[0], alike[1]), ==, "slower");
+}
+
+/* The longer link adds six cycles, and the floor is five. */
+static struct latput_figure with_link(struct latput_recipe kind, double loop, double longer,
+                                      double link, double unchained)
+{
+    static struct latput_job_result result;
+    const double costs[] = {loop, link, longer, link + 6, 5, unchained};
+    struct latput_recipe recipe = {0, 1, 2, 3, 4, 5, LATPUT_NO_LOOP};
+    struct latput_history history = {.base = &base, .events = &no_events};
+    struct latput_round round = {0};
+
+    recipe.is_round_trip = kind.is_round_trip;
+    recipe.is_through_memory = kind.is_through_memory;
+    recipe.starts_with_load = kind.starts_with_load;
+    recipe.link_surplus = kind.link_surplus;
+    for (int i = 0; i < (int)G_N_ELEMENTS(costs); i++)
+        set_cost(&round, i, costs[i]);
+    for (int i = 0; i < LATPUT_MIN_ROUNDS; i++)
+        g_assert_true(latput_history_add(&history, &round, &result.error));
+    result.metric_count = 0;
+    latput_add_metric(&result, LATPUT_LATENCY, &recipe, &history, &goal);
+    latput_history_free(&history);
+    return result.metrics->figure;
+}
+
+static void test_links(void)
+{
+    static const struct {
+        struct latput_recipe kind;
+        double loop, longer, link, unchained;
+        struct latput_figure expected;
+    } cases[] = {
+        {{0}, 26, 32, 2, 8, {.cycles = 24}},
+        {{0}, 40, 40.5, 2, 40, {.cycles = 40, .not_chained = true}},
+        {{0}, 40, 44.5, 2, 39, {.cycles = 40, .not_chained = true}},
+        {{0}, 40, 44.5, 2, 10, {.cycles = 38, .systematic = 0.5}},
+        {{0}, 5, 7, 2, 5, {.cycles = 5, .not_chained = true, .at_floor = true}},
+        {{.is_round_trip = true}, 50, 56, 10, 8, {.cycles = 44, .systematic = 3}},
+        /* A figure through memory includes one load, whether the function or the link makes it. */
+        {{.is_through_memory = true}, 50, 56, 10, 8, {.cycles = 44, .systematic = 4}},
+        {{.is_through_memory = true, .starts_with_load = true},
+         50,
+         56,
+         10,
+         8,
+         {.cycles = 40, .systematic = 4}},
+        {{.link_surplus = 0.5}, 26, 32, 5, 8, {.cycles = 24}},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const struct latput_figure *expected = &cases[i].expected,
+                                   figure = with_link(cases[i].kind, cases[i].loop, cases[i].longer,
+                                                      cases[i].link, cases[i].unchained);
+        g_assert_cmpfloat_with_epsilon(figure.cycles, expected->cycles, 1e-6);
+        g_assert_cmpfloat_with_epsilon(figure.systematic, expected->systematic, 1e-6);
+        g_assert_cmpint(figure.not_chained, ==, expected->not_chained);
+        g_assert_cmpint(figure.at_floor, ==, expected->at_floor);
+    }
+}
+
 int main(int argc, char **argv)
 {
-    static const double noises[] = {0.3, 1.5, 5};
+    static const struct {
+        const char *name;
+        struct noise noise;
+    } noises[] = {{"/coverage/calm", {0.3}},
+                  {"/coverage/borderline", {1.5}},
+                  {"/coverage/noisy", {5}},
+                  {"/coverage/drifting", {0.5, 1.5, 0.5}},
+                  {"/coverage/drifting-slowly", {0.5, 1.5, 0.8}}};
 
     g_test_init(&argc, &argv, NULL);
+    g_test_set_nonfatal_assertions();
     g_test_add_func("/student-t", test_student_t);
     g_test_add_func("/estimate", test_estimate_follows_scale_and_ignores_outliers);
-    g_test_add_data_func("/coverage/calm", &noises[0], test_coverage_under_the_stopping_rule);
-    g_test_add_data_func("/coverage/borderline", &noises[1], test_coverage_under_the_stopping_rule);
-    g_test_add_data_func("/coverage/noisy", &noises[2], test_coverage_under_the_stopping_rule);
-    g_test_add_func("/modes", test_two_modes_are_shown);
-    g_test_add_func("/verdicts", test_verdicts);
+    for (size_t i = 0; i < G_N_ELEMENTS(noises); i++)
+        g_test_add_data_func(noises[i].name, &noises[i].noise,
+                             test_coverage_under_the_stopping_rule);
+    g_test_add_func("/causes", test_two_modes_and_drift_are_named);
+    g_test_add_func("/verdicts/simulated", test_verdicts);
+    g_test_add_func("/verdicts/without-grounds", test_no_verdict_without_grounds);
+    g_test_add_func("/links", test_links);
     return g_test_run();
 }
