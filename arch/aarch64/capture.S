@@ -4,6 +4,7 @@
 #define POISON 0x7ff5a3c96e1d4b87
 #define INTEGERS 512	/* offsets in struct latput_registers */
 #define STACK 584
+#define VARIADIC_COUNT 592
 #define FRAME 608
 
 	function latput_arch_stub
@@ -18,6 +19,7 @@
 	.endr
 	add	x0, x29, 16
 	str	x0, [sp, STACK]
+	str	xzr, [sp, VARIADIC_COUNT]
 	mov	x0, sp
 	bl	latput_captured
 	ldr	x0, [sp, INTEGERS]

@@ -7,20 +7,20 @@ import subprocess
 
 import pytest
 from code_cases import SIGNATURE_CASES, TYPES_HEADER
-from conftest import (HASTY, KNOWN, PATIENT, ROOT, SIGNATURES, each, latency, throughput, unsanitized,
-                      x86_only)
+from conftest import HASTY, KNOWN, PATIENT, ROOT, SIGNATURES, each, latency, throughput, x86_only
+from truth import PRECISE, multiplications, within
 
 LONG = "long f(long x)"
 
 
 def test_verdicts_and_ratios(latput):
-    base, slower, faster = latput.results("compare", LONG, KNOWN, "--arg", "x=1", *PATIENT,
+    base, slower, faster = latput.results("compare", LONG, KNOWN, "--arg", "x=1", *PRECISE,
                                           *each("-f", "multiply_100", "multiply_200", "multiply_30"))
     assert "versus" not in base
     for rival, ratio, verdict in ((slower, 2, "slower"), (faster, 0.3, "faster")):
         versus = rival["versus"]["latency"]
         assert versus["verdict"] == verdict and versus["low"] < versus["ratio"] < versus["high"]
-        assert versus["ratio"] == pytest.approx(ratio, rel=0.05)
+        assert versus["ratio"] == within(0.01, ratio)
         assert versus["ratio"] == pytest.approx(latency(rival) / latency(base), rel=1e-4)
 
 
@@ -60,7 +60,6 @@ def test_one_function_is_the_same_from_a_source_an_object_and_two_libraries(latp
     assert {result["versus"]["latency"]["verdict"] for result in results[1:]} == {"same"}
 
 
-@unsanitized
 def test_cold_buffers_cost_more(latput):
     warm, cold = (latput.results("run", "strlen", "--variant", "64", "--max-time", "0.2", *flag)[0]
                   for flag in ([], ["--cold"]))
@@ -89,12 +88,12 @@ def test_cycles_per_pass_of_a_snippet(latput, arguments, low, high):
 @x86_only
 def test_the_chains_of_instructions(latput):
     multiply, load, shift, xor, divide = latput.results(
-        "insn", "imul rax, rbx", "add rax, [rbx]", "shld rax, rbx, cl", "pxor xmm0, xmm1", "div rbx", *PATIENT)
+        "insn", "imul rax, rbx", "add rax, [rbx]", "shld rax, rbx, cl", "pxor xmm0, xmm1", "div rbx", *PRECISE)
 
     def paths(result):
         return {path["name"]: path["cycles"] for path in result["paths"]}
 
-    assert 2 < latency(multiply) < 9 and throughput(multiply) < 0.9 * latency(multiply)
+    assert latency(multiply) == within(0.01, multiplications()) and throughput(multiply) < 0.9 * latency(multiply)
     assert latency(load) < 2.9 < paths(load)["address -> op1"]
     assert paths(shift)["cl -> flags"] < 25, "the count has drifted to zero"
     assert min(paths(xor).values()) > 0.8, "it has become a zero idiom"
