@@ -64,7 +64,8 @@ static uint32_t words_to(const struct latput_code *code, const void *target, uns
 
 static void each_saved(struct latput_code *code, uint32_t opcode)
 {
-    static const unsigned saved[] = {LATPUT_FRAME_POINTER, LATPUT_ZERO, LEFT, LATPUT_FIRST_KEPT, LATPUT_FIRST_KEPT + 1, LR};
+    static const unsigned saved[] = {LATPUT_FRAME_POINTER, LATPUT_ZERO,           LEFT,
+                                     LATPUT_FIRST_KEPT,    LATPUT_FIRST_KEPT + 1, LR};
     for (unsigned i = 0; i < sizeof saved / sizeof *saved; i++)
         access(code, opcode, (struct latput_operand){LATPUT_INTEGER, saved[i]},
                latput_on_stack(LATPUT_STACK_BYTES + 8 * i), 8);

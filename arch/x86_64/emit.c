@@ -118,7 +118,7 @@ void latput_emit_enter(struct latput_code *code)
 
     BYTES(code, 0xf3, 0x0f, 0x1e, 0xfa);             /* endbr64 */
     BYTES(code, 0x55, 0x53, 0x41, 0x54, 0x41, 0x55); /* push rbp, rbx, r12, r13 */
- BYTES(code, 0x41, 0x56, 0x41, 0x57); /* push r14, r15 */
+    BYTES(code, 0x41, 0x56, 0x41, 0x57);             /* push r14, r15 */
     legacy(code, 8, MOV, RBP, in_register(RSP));
     immediate(code, SUB_FROM, RSP, STACK_BYTES);
     immediate(code, AND_TO, RSP, -64);
@@ -135,8 +135,8 @@ void latput_emit_leave(struct latput_code *code)
 {
     clear_upper_lanes(code);
     legacy(code, 8, MOV, RSP, in_register(RBP));
-    BYTES(code, 0x41, 0x5f, 0x41, 0x5e); /* pop r15, r14 */
- BYTES(code, 0x41, 0x5d, 0x41, 0x5c, 0x5b, 0x5d); /* pop r13, r12, rbx, rbp */
+    BYTES(code, 0x41, 0x5f, 0x41, 0x5e);             /* pop r15, r14 */
+    BYTES(code, 0x41, 0x5d, 0x41, 0x5c, 0x5b, 0x5d); /* pop r13, r12, rbx, rbp */
     latput_emit_return(code);
 }
 

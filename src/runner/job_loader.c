@@ -16,7 +16,8 @@ static bool relocate(struct latput_job_file *file, uint64_t list, uint64_t count
     const uint64_t link_count = &latput_link_count ? latput_link_count : 0;
 
     for (size_t i = 0; i < count; i++) {
-        if (!holds_list(file, places[i], 1) || places[i] < offsetof(struct latput_job_file, settings))
+        if (!holds_list(file, places[i], 1) ||
+            places[i] < offsetof(struct latput_job_file, settings))
             return false;
         uintptr_t *pointer = (uintptr_t *)((char *)file + places[i]);
         if (!are_links && *pointer > file->bytes)
@@ -32,7 +33,8 @@ static bool relocate(struct latput_job_file *file, uint64_t list, uint64_t count
 static bool holds_jobs(const struct latput_job_file *file)
 {
     uint64_t offset = (uintptr_t)file->jobs - (uintptr_t)file;
-    return file->job_count == 0 || (offset <= file->bytes && file->job_count <= (file->bytes - offset) / sizeof *file->jobs);
+    return file->job_count == 0 || (offset <= file->bytes &&
+                                    file->job_count <= (file->bytes - offset) / sizeof *file->jobs);
 }
 
 const struct latput_job_file *latput_jobs_load(int fd, struct latput_error *error)

@@ -13,9 +13,8 @@
 enum {
     /* Long beside the timer's step and a pipeline's filling; short beside a quiet spell. */
     WINDOW_NS = 20000,
-    WARM_UP_NS = 3000000,
-    /* A loop of unpredictable branches was seen to take 30 ms to reach its lasting cost. */
-    FRESH_WARM_UP_NS = 40000000,
+    /* Sorts and store loops were seen to take 30 ms to reach their lasting cost. */
+    WARM_UP_NS = 40000000,
     MEASURING_NS = 12000000,
     MIN_WINDOWS = 8,
     MAX_WINDOWS = 1000,
@@ -103,7 +102,7 @@ static size_t calls_per_window(const struct plain_loop *loop)
 static size_t warm_up(const struct plain_loop *loop)
 {
     size_t calls = calls_per_window(loop);
-    int64_t end = now_ns() + (loop->fresh_bytes ? FRESH_WARM_UP_NS : WARM_UP_NS);
+    int64_t end = now_ns() + WARM_UP_NS;
     for (size_t made = 0; made < loop->warm_up_calls || now_ns() < end; made += calls)
         time_calls(loop, calls);
     return calls_per_window(loop);

@@ -99,13 +99,17 @@ bool latput_time_loops(latput_loop *latency, latput_loop *throughput, void *data
 
 /* Each register or stack word that the caller fills is a listed column of its own. */
 static bool measure_captured(const struct latput_function *function,
-                             const struct latput_captured_calls *captured, size_t count,
-                             const struct latput_options *options, struct latput_result *result)
+                             const struct latput_captured_calls *captured, const void *rows,
+                             size_t count, const struct latput_options *options,
+                             struct latput_result *result)
 {
     const struct latput_call *call = &captured->call;
     struct latput_type types[LATPUT_MAX_SLOTS], result_type = {.size = call->result_bytes};
     struct latput_source sources[LATPUT_MAX_SLOTS];
-    struct latput_inputs inputs = {sources, .chained = UINT32_MAX};
+    struct latput_inputs inputs = {sources, .row_memory = rows,
+                                   .row_memory_bytes =
+                                       captured->points_into_rows ? function->row_size : 0,
+                                   .chained = UINT32_MAX};
 
     for (size_t i = 0; i < LATPUT_MAX_SLOTS; i++) {
         const struct latput_slot *slot = &call->convention.slots[i];
@@ -129,7 +133,7 @@ bool latput_time_function(const struct latput_function *function, const void *ro
     if (count == 0)
         return latput_fail(&result->error, "no rows were given");
     bool measured = latput_capture(&captured, function, rows, count, &result->error) &&
-                    measure_captured(function, &captured, count, options, result);
+                    measure_captured(function, &captured, rows, count, options, result);
     latput_captured_free(&captured);
     return measured;
 }

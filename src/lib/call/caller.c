@@ -179,8 +179,12 @@ bool latput_capture(struct latput_captured_calls *captured, const struct latput_
     find_results(call, &sighting, function, rows);
     unsigned first_integer = call->convention.result_in_memory && LATPUT_ARCH_RESULT_ADDRESS == 0;
     for (size_t row = 0; row < count; row++) {
-        watch(&sighting, function, (const char *)rows + row * function->row_size);
+        const char *start = (const char *)rows + row * function->row_size;
+        watch(&sighting, function, start);
         note_usage(&usage, &sighting, first_integer);
+        for (unsigned i = first_integer; i < usage.integers; i++)
+            captured->points_into_rows |=
+                sighting.registers.integers[i] - (uintptr_t)start < function->row_size;
     }
     add_slots(call, &usage, first_integer, &sighting, seen);
     const size_t slots = call->convention.slot_count;

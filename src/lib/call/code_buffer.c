@@ -23,7 +23,7 @@ bool latput_code_buffer_open(struct latput_code_buffer *buffer, const void *func
     uintptr_t near = (uintptr_t)function / BYTES * BYTES;
 
     *buffer = (struct latput_code_buffer){NULL, latput_random(random)};
- for (uintptr_t gap = (4 + latput_random(random) % 16) * BYTES; gap < LATPUT_ARCH_CALL_REACH;
+    for (uintptr_t gap = (4 + latput_random(random) % 16) * BYTES; gap < LATPUT_ARCH_CALL_REACH;
          gap += latput_round_up(gap / 4, BYTES))
         if ((near > gap && map_at(buffer, near - gap)) || map_at(buffer, near + gap))
             return true;

@@ -4,7 +4,8 @@ bool latput_call_of(struct latput_call *call, const struct latput_signature *sig
                     struct latput_error *error)
 {
     *call = (struct latput_call){.row_bytes = signature->row_bytes,
-                                 .result_bytes = signature->result->size, signature->is_variadic};
+                                 .result_bytes = signature->result->size,
+                                 signature->is_variadic};
     latput_abi_add_result(&call->convention, signature->result);
     for (unsigned i = 0; i < signature->argument_count; i++)
         latput_abi_add_argument(

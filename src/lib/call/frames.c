@@ -18,6 +18,11 @@ bool latput_frames_open(struct latput_frames *frames, const struct latput_call *
 
     frames->most_calls =
         latput_max(room / latput_max(latput_frame_bytes(call, false), 8) / 4 * 4, FEWEST_FRAMES);
+    if (inputs->row_memory_bytes > 0)
+        frames->most_calls =
+            latput_min(frames->most_calls,
+                       latput_divide_up(LATPUT_RING_BYTES,
+                                        latput_max(inputs->row_memory_bytes, LATPUT_CACHE_LINE)));
     for (size_t i = 0; i < inputs->buffer_count; i++)
         frames->fills[i] = latput_generator_of(&inputs->buffers[i].fill);
     frames->extents = malloc(frames->most_calls * sizeof *frames->extents);

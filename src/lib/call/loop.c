@@ -125,9 +125,11 @@ static void feed_registers(struct loop_writer *writer)
 }
 
 /* The register that holds SLOT ahead of its call, if there is one. */
-static bool is_early(const struct loop_writer *writer, const struct latput_slot *slot, struct latput_operand *kept)
+static bool is_early(const struct loop_writer *writer, const struct latput_slot *slot,
+                     struct latput_operand *kept)
 {
-    uint64_t early = writer->design->early_slots, own = (uint64_t)1 << (slot - writer->call->convention.slots);
+    uint64_t early = writer->design->early_slots,
+             own = (uint64_t)1 << (slot - writer->call->convention.slots);
     unsigned number = __builtin_popcountll(early & (own - 1));
 
     *kept = (struct latput_operand){LATPUT_INTEGER, LATPUT_FIRST_KEPT + number};
@@ -153,8 +155,8 @@ static void load_slot(struct loop_writer *writer, const struct latput_slot *slot
     struct latput_operand to = is_on_stack ? scratch : slot->place,
                           from = in_frame(writer, slot->offset), kept;
 
- from = is_early(writer, slot, &kept) ? kept : from;
- if (feed && !slot->is_stack_address) {
+    from = is_early(writer, slot, &kept) ? kept : from;
+    if (feed && !slot->is_stack_address) {
         if (feed->from == LATPUT_RESULT && feeds_registers(writer))
             return;
         from =
@@ -208,10 +210,11 @@ static void make_token(struct loop_writer *writer, struct latput_operand from)
         /* A core may forward a store in no time to a load of the same address, in one loop and not
          * in another. A load from the middle of it takes as long in both. */
         unsigned bytes = to_vector && link->word_bytes >= 4 ? 4 : 1;
-        struct latput_operand word = pointed_to(writer, writer->call->row_bytes + LATPUT_WORD_ADDRESS, token);
+        struct latput_operand word =
+            pointed_to(writer, writer->call->row_bytes + LATPUT_WORD_ADDRESS, token);
         word.offset = link->word_bytes > bytes ? link->word_bytes / 2 : 0;
-        struct latput_operand loaded = bytes == 4 ? (struct latput_operand){LATPUT_VECTOR, LATPUT_VECTOR_SCRATCH}
-                : scratch;
+        struct latput_operand loaded =
+            bytes == 4 ? (struct latput_operand){LATPUT_VECTOR, LATPUT_VECTOR_SCRATCH} : scratch;
         move(writer, loaded, word, bytes);
         from = loaded;
     } else if (from.file == LATPUT_OTHER_FILE || (from.file == LATPUT_VECTOR && !to_vector)) {
@@ -246,9 +249,9 @@ static void write_call(struct loop_writer *writer)
         if (!is_alone || &convention->slots[i] == first_linked(link, writer->call))
             load_slot(writer, &convention->slots[i], link->slots >> i & 1);
     load_early_slots(writer, design->frame_bytes);
- if (writer->call->is_variadic)
- latput_emit_variadic(&writer->code, convention->vectors_used);
- latput_emit_call(&writer->code, writer->target);
+    if (writer->call->is_variadic)
+        latput_emit_variadic(&writer->code, convention->vectors_used);
+    latput_emit_call(&writer->code, writer->target);
     if (link->slots) {
         unread = link->from.file == LATPUT_OTHER_FILE;
         make_token(writer, is_alone || (unread && !has_results) ? close_chain(writer) : link->from);
@@ -272,11 +275,11 @@ latput_loop *latput_loop_build(struct latput_code_buffer *buffer, const void *fu
     if (!latput_code_begin(buffer, code, error))
         return NULL;
     code->vector_bytes = call->convention.vector_bytes;
- code->skew = design->skew;
+    code->skew = design->skew;
     latput_emit_return(code);
     code->at = entry;
     latput_emit_enter(code);
- load_early_slots(&writer, 0);
+    load_early_slots(&writer, 0);
     if (feeds_registers(&writer))
         move_results(&writer, false);
     for (unsigned calls = UNROLL * design->frame_bytes <= FARTHEST_OFFSET ? UNROLL : 1; calls > 0;

@@ -10,7 +10,7 @@
 /* Makes arguments wait for an output of the call before, and leaves their values as they are. */
 struct latput_link {
     struct latput_operand from; /* a register of the result, or the frame's word in LATPUT_MEMORY */
-    unsigned word_bytes; /* of that word's element, up to 8 */
+    unsigned word_bytes;        /* of that word's element, up to 8 */
     uint64_t slots;             /* that wait, all in one file; none if there is no link */
     unsigned multiplications;   /* that lengthen it */
 };
@@ -33,7 +33,7 @@ struct latput_design {
     /* Slots that are loaded a call ahead, as far as registers last. A store whose address comes
      * straight from a load can cost five cycles more than in a caller that has it at hand. */
     uint64_t early_slots;
-    unsigned skew; /* as in struct latput_code */
+    unsigned skew;      /* as in struct latput_code */
     size_t frame_bytes; /* from one call's frame to the next; 0 to reuse one */
 };
 

@@ -65,6 +65,8 @@ static enum latput_verdict check_rows(const struct latput_check *check,
             return LATPUT_FUNCTION_FAILED;
         end = row == 0 ? latput_seconds() + check->seconds - guarded->seconds : end;
     }
+    if (!check->baseline && guarded->seconds < EXPLORED_CALL_SECONDS)
+        latput_note_silent_stores(&findings->effects, guarded);
     return LATPUT_PASSED;
 }
 

@@ -56,6 +56,24 @@ bool latput_note_writes(struct latput_effects *effects, const struct latput_guar
     return true;
 }
 
+void latput_note_silent_stores(struct latput_effects *effects, struct latput_guarded_call *guarded)
+{
+    for (size_t i = 0; i < guarded->inputs->buffer_count; i++) {
+        const struct latput_buffer *wanted = &guarded->inputs->buffers[i];
+        if (effects->written >> i & 1 || wanted->role == LATPUT_IN ||
+            !latput_guarded_stores(guarded, i))
+            continue;
+        effects->written |= 1U << i;
+        effects->spans[i].end = guarded->buffers[i].extent.bytes;
+        /* It can hardly have guessed random contents. */
+        if (wanted->role != LATPUT_OUT &&
+            (wanted->is_state || wanted->fill.draw > LATPUT_SEQUENCE)) {
+            effects->is_read |= 1U << i;
+            effects->depends_on[i] |= 1U << i;
+        }
+    }
+}
+
 /* The buffers that differ from BEFORE, and one more bit if the result does. In buffer CHANGED,
  * which held OLD then, only bytes count that a call wrote. */
 static uint32_t differences(const struct latput_guarded_call *guarded,

@@ -20,6 +20,9 @@ struct latput_effects {
 bool latput_note_writes(struct latput_effects *effects, const struct latput_guarded_call *guarded,
                         struct latput_error *error);
 
+/* Adds the buffers that no call has changed, but that the function stores to all the same. */
+void latput_note_silent_stores(struct latput_effects *effects, struct latput_guarded_call *guarded);
+
 /* Calls the function again with each buffer changed in turn, and last with none. */
 bool latput_note_dependencies(struct latput_effects *effects, struct latput_guarded_call *guarded,
                               struct latput_error *error);

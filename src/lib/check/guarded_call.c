@@ -13,6 +13,7 @@ enum { MARGIN_BYTES = 64, MARGIN = 0xa5 };
 static __thread struct {
     struct latput_guarded_call *guarded; /* while a call is under way */
     bool is_forgiving;
+    const struct latput_guarded_buffer *read_only;
     const struct latput_guarded_buffer *buffer;
     unsigned char *address;
     bool wrote;
@@ -47,6 +48,13 @@ static void on_fault(int number, siginfo_t *details, void *context)
     unsigned char *address = details->si_addr;
     (void)context;
 
+    if (fault.read_only && address >= fault.read_only->region.start &&
+        address < end_of(fault.read_only)) {
+        mprotect(fault.read_only->region.start, fault.read_only->region.bytes,
+                 PROT_READ | PROT_WRITE);
+        fault.read_only = NULL;
+        return;
+    }
     if (!fault.buffer && buffer_guarded_at(address)) {
         fault.buffer = buffer_guarded_at(address);
         fault.address = address;
@@ -275,6 +283,23 @@ bool latput_guarded_survives_reuse(struct latput_guarded_call *guarded)
 {
     struct latput_error ignored;
     return call(guarded, true, &ignored) && margins_hold(guarded, &ignored);
+}
+
+bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number)
+{
+    const struct latput_region *region = &guarded->buffers[number].region;
+    struct latput_error ignored;
+
+    place_buffers(guarded, false);
+    latput_run_hook(guarded->inputs->reset, guarded->activity->row, guarded->activity,
+                    LATPUT_IN_RESET);
+    fault.read_only = &guarded->buffers[number];
+    mprotect(region->start, region->bytes, PROT_READ);
+    call(guarded, true, &ignored);
+    mprotect(region->start, region->bytes, PROT_READ | PROT_WRITE);
+    bool has_stored = !fault.read_only;
+    fault.read_only = NULL;
+    return has_stored;
 }
 
 bool latput_outputs_save(struct latput_outputs *outputs, const struct latput_guarded_call *guarded,

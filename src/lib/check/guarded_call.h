@@ -56,6 +56,9 @@ bool latput_guarded_run_flush(struct latput_guarded_call *guarded, struct latput
  * not. Follows latput_guarded_run. */
 bool latput_guarded_survives_reuse(struct latput_guarded_call *guarded);
 
+/* Whether the function stores to buffer NUMBER, even what was there already. */
+bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number);
+
 bool latput_outputs_save(struct latput_outputs *outputs, const struct latput_guarded_call *guarded,
                          struct latput_error *error);
 void latput_outputs_free(struct latput_outputs *outputs);

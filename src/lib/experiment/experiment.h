@@ -21,7 +21,7 @@ struct latput_request {
     uint64_t seed;
     uint64_t loops;  /* to be sampled, a bit for each */
     unsigned effort; /* how many times the usual number of samples */
-    bool settles; /* warms up for long, if the job is of a kind that may need it */
+    bool settles;    /* warms up for long, if the job is of a kind that may need it */
     uint32_t failed_trials;
     bool has_baseline; /* that has not failed */
     bool is_compared, is_stateless, is_unpinned;

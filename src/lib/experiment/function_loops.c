@@ -124,8 +124,6 @@ static struct latput_run prepare_one_row(struct latput_task *any, size_t calls, 
     return (struct latput_run){task->loop, frame, calls, calls};
 }
 
-
-
 bool latput_link_crosses_units(const struct latput_path *path, const struct latput_call *call,
                                const struct latput_signature *signature)
 {
@@ -187,7 +185,8 @@ static double most_edge_cycles(const struct latput_function_plan *plan,
 
 /* The pointers of a function that writes, those that it writes through first. A link makes a call
  * late anyway. */
-static uint64_t early_slots(const struct latput_subject *subject, const struct latput_design *design)
+static uint64_t early_slots(const struct latput_subject *subject,
+                            const struct latput_design *design)
 {
     const struct latput_inputs *inputs = subject->job->inputs;
     uint32_t arguments = 0;
@@ -196,7 +195,8 @@ static uint64_t early_slots(const struct latput_subject *subject, const struct l
         return 0;
     for (size_t i = 0; i < inputs->buffer_count; i++)
         arguments |= (subject->frames.written >> i & 1) << inputs->buffers[i].argument;
-    for (size_t i = 0; i < inputs->buffer_count && __builtin_popcount(arguments) < LATPUT_KEPT_REGISTERS; i++)
+    for (size_t i = 0;
+         i < inputs->buffer_count && __builtin_popcount(arguments) < LATPUT_KEPT_REGISTERS; i++)
         arguments |= 1U << inputs->buffers[i].argument;
     return latput_slots_of(&subject->plan->call, arguments, LATPUT_INTEGER);
 }
@@ -220,7 +220,7 @@ bool latput_call_task(struct latput_call_task *task, struct latput_subject *subj
     subject->frames.rows.order = LATPUT_INDEPENDENT;
     if (path)
         follow_path(task, loop, path);
- task->design.early_slots = early_slots(subject, &task->design);
+    task->design.early_slots = early_slots(subject, &task->design);
     if (loop == LATPUT_LOOP_THROUGHPUT || loop == LATPUT_LOOP_LATENCY ||
         loop == LATPUT_LOOP_LONGER) {
         common->prepare = prepare_rows;
@@ -298,13 +298,14 @@ static bool measure_loop(struct latput_subject *subject, int number)
     } else {
         bool is_extreme = task.design.callee == LATPUT_FUNCTION_ITSELF;
         task.task.stays_put = isinf(plan->profile.recovery_cycles);
- task.row = plan->survey.extremes[loop == LATPUT_LOOP_SLOWEST];
+        task.row = plan->survey.extremes[loop == LATPUT_LOOP_SLOWEST];
         latput_task_size(&task.task,
                          is_extreme ? plan->survey.extreme_cycles[loop == LATPUT_LOOP_SLOWEST]
                                     : 4 + 3.0 * task.design.link.multiplications,
                          &context->gate->clock->base);
     }
-    if (!latput_task_measure(&task.task, context->gate, &context->shared->events, &context->reply->round, number, subject->error))
+    if (!latput_task_measure(&task.task, context->gate, &context->shared->events,
+                             &context->reply->round, number, subject->error))
         return false;
     /* The path had only a glimpse. Small corrections would just move the runs' ends about. */
     double cycles = context->reply->round.costs[number].whole[LATPUT_ELAPSED];
@@ -326,9 +327,17 @@ static bool warm_up(struct latput_subject *subject, double start)
     subject->frames.calls_since_reset = 0;
     context->reply->set_up_seconds = latput_seconds() - start;
     latput_task_size(&task.task, profile->cycles, &context->gate->clock->base);
-    context->reply->has_settled = context->request->settles && !context->request->is_stateless && (profile->cycles > LATPUT_SETTLING_CYCLES || isinf(profile->recovery_cycles)) && task.task.samples > 1;
-    double end = context->reply->has_settled ? latput_seconds() + fmin(LATPUT_SETTLING_SECONDS, LATPUT_LONG_ROUND_SHARE * context->shared->max_seconds) : 0;
-    bool done = latput_task_warm_up(&task.task, (size_t)profile->warm_up_iterations, context->gate, subject->error);
+    context->reply->has_settled =
+        context->request->settles && !context->request->is_stateless &&
+        (profile->cycles > LATPUT_SETTLING_CYCLES || isinf(profile->recovery_cycles)) &&
+        task.task.samples > 1;
+    double end =
+        context->reply->has_settled
+            ? latput_seconds() + fmin(LATPUT_SETTLING_SECONDS,
+                                      LATPUT_LONG_ROUND_SHARE * context->shared->max_seconds)
+            : 0;
+    bool done = latput_task_warm_up(&task.task, (size_t)profile->warm_up_iterations, context->gate,
+                                    subject->error);
     while (done && latput_seconds() < end)
         done = latput_task_warm_up(&task.task, task.task.iterations, context->gate, subject->error);
     return done;

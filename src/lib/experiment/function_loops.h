@@ -30,15 +30,13 @@ struct latput_call_task {
     latput_loop *loop;
     bool keeps_order;
     unsigned copies; /* of the loop, for a trace */
-    size_t row; /* where one listed row is repeated */
+    size_t row;      /* where one listed row is repeated */
 };
 
 /* Builds LOOP, one of those of the throughput or of the first path, for PATH. Its rows are
  * independent, and its runs not yet sized. */
 bool latput_call_task(struct latput_call_task *task, struct latput_subject *subject,
                       enum latput_function_loop loop, const struct latput_path *path);
-
-
 
 /* Whether the link alone is timed around one multiplication. Some cores take a cycle or two between
  * their bitwise and their floating-point units, which the real loop pays and a bare link does not.

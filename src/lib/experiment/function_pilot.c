@@ -116,7 +116,8 @@ static void cover_cycles(const struct latput_subject *subject, struct latput_pro
         profile->spike_distance = profile->spike_cycles = 0;
     if (plan->is_balanced)
         profile->round_iterations /= 4;
-    profile->round_iterations = latput_keeps_order(subject->job->inputs) ? listed : fmax(profile->round_iterations, listed);
+    profile->round_iterations =
+        latput_keeps_order(subject->job->inputs) ? listed : fmax(profile->round_iterations, listed);
     if (plan->reset_every > 1 &&
         (double)plan->reset_every * profile->cycles > LATPUT_SHORT_RUN_CYCLES &&
         (double)plan->reset_every > profile->spike_distance) {

@@ -30,9 +30,9 @@ struct latput_path {
     struct latput_feed feeds[LATPUT_MAX_FEEDS];
     size_t feed_count;
     bool is_throughput_loop; /* whose calls wait for each other already */
-    unsigned lengthening; /* multiplications in the longer link */
-    bool is_judged; /* by that longer link */
-    double cycles; /* rough: it sizes the runs */
+    unsigned lengthening;    /* multiplications in the longer link */
+    bool is_judged;          /* by that longer link */
+    double cycles;           /* rough: it sizes the runs */
 };
 
 /* Each listed row repeated on its own. */

@@ -76,12 +76,13 @@ static struct latput_recipe recipe_of(const struct reduction *reduction, int num
         return recipe;
     recipe.link = LATPUT_LOOP_LINK + shift;
     recipe.longer_link = LATPUT_LOOP_LONGER_LINK + shift;
-    recipe.longer =
-        path->is_judged ? LATPUT_LOOP_LONGER + shift : LATPUT_NO_LOOP;
+    recipe.longer = path->is_judged ? LATPUT_LOOP_LONGER + shift : LATPUT_NO_LOOP;
     recipe.unchained = LATPUT_LOOP_THROUGHPUT;
     recipe.is_round_trip = latput_link_is_round_trip(&path->link, &plan->call);
     recipe.is_through_memory = path->link.from.file == LATPUT_MEMORY;
-    recipe.starts_with_load = path->link.slots & latput_slots_of(&plan->call, buffer_arguments(reduction->job->inputs), LATPUT_INTEGER);
+    recipe.starts_with_load =
+        path->link.slots &
+        latput_slots_of(&plan->call, buffer_arguments(reduction->job->inputs), LATPUT_INTEGER);
     if (latput_link_crosses_units(path, &plan->call, reduction->job->signature))
         recipe.link_surplus = 1.0 / path->lengthening;
     return recipe;

@@ -86,9 +86,10 @@ bool latput_try_reuse(struct latput_subject *subject)
         if (!run.loop)
             return false;
         /* The very first calls find the predictors cold, whatever their buffers hold. */
-        size_t first_lap = latput_min(lap, run.calls / 2), cold = latput_min(first_lap / 2, 4), timed = first_lap - cold;
+        size_t first_lap = latput_min(lap, run.calls / 2), cold = latput_min(first_lap / 2, 4),
+               timed = first_lap - cold;
         run_untimed(subject, run, cold);
-struct latput_run first = part_of(run, &task, cold, timed),
+        struct latput_run first = part_of(run, &task, cold, timed),
                           last = part_of(run, &task, run.calls - timed, timed);
         double fresh = latput_run_cycles(&first, gate);
         run_untimed(subject, part_of(run, &task, first_lap, 0), run.calls - first_lap - timed);

@@ -38,7 +38,7 @@ static void ask(struct latput_measurement *member, enum latput_step step, uint64
 static void record_round(struct latput_measurement *member, const struct latput_reply *reply)
 {
     member->first_round_settled |= reply->has_settled && member->history.count == 0;
- member->round_seconds += reply->seconds;
+    member->round_seconds += reply->seconds;
     member->sampling_seconds +=
         reply->seconds - reply->set_up_seconds - reply->round.conditions.waited_seconds;
     if (!latput_history_add(&member->history, &reply->round, &member->result.error))
@@ -145,7 +145,8 @@ static bool is_slow_to_settle(const struct latput_measurement *member, double pr
 {
     for (int i = 0; i < LATPUT_HEADLINES; i++) {
         const struct latput_metric *metric = latput_headline(&member->result, i);
-        double cycles = metric ? metric->figure.cycles : 0, error = metric ? metric->figure.high - cycles : 0;
+        double cycles = metric ? metric->figure.cycles : 0,
+               error = metric ? metric->figure.high - cycles : 0;
         if (metric && (error > 2 * precision * cycles || metric->figure.modes[1] > 0 ||
                        cycles - metric->rounds[0] > LATPUT_SETTLING_CHANGE * cycles + 2 * error))
             return true;
@@ -163,11 +164,13 @@ static void review_if_due(const struct latput_measurement_set *set,
         return;
     member->next_review = rounds + rounds / 4 + 1;
     reduce(set, member);
-    if (!member->first_round_settled || member->is_slow_to_settle || !is_slow_to_settle(member, set->shared->precision))
+    if (!member->first_round_settled || member->is_slow_to_settle ||
+        !is_slow_to_settle(member, set->shared->precision))
         return;
     member->is_slow_to_settle = true;
     for (size_t round = 1; round < rounds; round++)
-        memset(member->history.rounds[round]->costs, 0, sizeof member->history.rounds[round]->costs);
+        memset(member->history.rounds[round]->costs, 0,
+               sizeof member->history.rounds[round]->costs);
     reduce(set, member);
 }
 

@@ -59,6 +59,10 @@ struct latput_inputs {
     size_t line_count;
     bool is_trace; /* the sequences keep their order */
 
+    /* Memory of each listed row that its arguments point into, and that is to be in cache. */
+    const char *row_memory;
+    size_t row_memory_bytes;
+
     uint32_t chained; /* the arguments that may wait for the call before, a bit for each */
     bool cold;
 

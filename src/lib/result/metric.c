@@ -14,21 +14,41 @@ static size_t gather(const double *values, size_t count, struct latput_range ran
 }
 
 /* Rounds near each other in time may share a state of the machine, and then agree better than a
- * rerun will. The means of consecutive batches show that. VALUES are in order. */
-static double drift_half_width(const double *values, size_t count, struct latput_range clamp,
+ * rerun will. Each of the next two functions measures that, on VALUES that are in order. */
+
+/* For slow drift: the interval of the means of consecutive batches. */
+static double batch_half_width(const double *values, size_t count,
                                enum latput_confidence confidence)
 {
     double means[LATPUT_DRIFT_BATCHES] = {0};
 
-    if (count < 2 * LATPUT_DRIFT_BATCHES)
-        return 0;
     for (size_t batch = 0; batch < LATPUT_DRIFT_BATCHES; batch++) {
         size_t first = count * batch / LATPUT_DRIFT_BATCHES,
                end = count * (batch + 1) / LATPUT_DRIFT_BATCHES;
         for (size_t i = first; i < end; i++)
-            means[batch] += fmin(fmax(values[i], clamp.low), clamp.high) / (double)(end - first);
+            means[batch] += values[i] / (double)(end - first);
     }
     return latput_estimate(means, LATPUT_DRIFT_BATCHES, 0, confidence).half_width;
+}
+
+/* For quick drift: how much wider the interval must be since each round follows the one before. */
+static double correlation_factor(const double *values, size_t count)
+{
+    const double n = (double)count;
+    double mean = 0, squares = 0, products = 0;
+
+    for (size_t i = 0; i < count; i++)
+        mean += values[i] / n;
+    for (size_t i = 0; i < count; i++) {
+        squares += (values[i] - mean) * (values[i] - mean);
+        products += i > 0 ? (values[i] - mean) * (values[i - 1] - mean) : 0;
+    }
+    /* Few rounds understate a correlation r by about (1 + 4r) / n, and know it to 1 / sqrt(n). */
+    double r = squares > 0
+                   ? (n * products / squares + 1) / (n - 4) + LATPUT_CORRELATION_ERRORS / sqrt(n)
+                   : 0;
+    r = fmin(fmax(r, 0), LATPUT_MOST_CORRELATION);
+    return sqrt((1 + r) / (1 - r));
 }
 
 struct spread {
@@ -54,13 +74,15 @@ static struct spread spread_of(const double *values, size_t count, enum latput_e
     }
     gather(values, count, range, in_order);
     struct spread spread = {latput_estimate(work, used, trim, confidence), used};
+    if (used < LATPUT_MIN_ROUNDS)
+        return spread;
     size_t cut = (size_t)(trim * (double)used);
-    double drift =
-        drift_half_width(in_order, used, (struct latput_range){work[cut], work[used - 1 - cut]},
-                         confidence) /
-        (1 - 2 * trim);
+    for (size_t i = 0; i < used; i++)
+        in_order[i] = fmin(fmax(in_order[i], work[cut]), work[used - 1 - cut]);
+    double drift = batch_half_width(in_order, used, confidence) / (1 - 2 * trim);
     spread.drifts = drift > 2 * spread.estimate.half_width;
-    spread.estimate.half_width = fmax(spread.estimate.half_width, drift);
+    spread.estimate.half_width =
+        fmax(spread.estimate.half_width * correlation_factor(in_order, used), drift);
     return spread;
 }
 

@@ -102,9 +102,10 @@ static double judge_link(struct latput_metric *metric, const struct view *view,
         bool is_short = gain.value + gain.half_width < LATPUT_FULL_GAIN * added;
         bool is_near = loop < LATPUT_NEAR_THROUGHPUT * cycles_of(&steady, recipe->unchained);
         figure->not_chained =
-            is_short &&
-            gain.value <
-                (is_near && loop < LATPUT_STRICTLY_JUDGED_CYCLES ? LATPUT_BINDING_GAIN_NEAR_THROUGHPUT : LATPUT_BINDING_GAIN) * added;
+            is_short && gain.value < (is_near && loop < LATPUT_STRICTLY_JUDGED_CYCLES
+                                          ? LATPUT_BINDING_GAIN_NEAR_THROUGHPUT
+                                          : LATPUT_BINDING_GAIN) *
+                                         added;
         /* Either the chain is shorter than the loop, or only some calls wait for the link. */
         if (is_short && !figure->not_chained)
             figure->systematic = (is_near ? added : link) * (1 - gain.value / added);
@@ -120,7 +121,8 @@ static double judge_link(struct latput_metric *metric, const struct view *view,
     /* An output in memory counts with one load. A caller pays from nothing to a forwarded store. */
     if (recipe->is_through_memory) {
         refund += recipe->starts_with_load ? 0 : LATPUT_LOAD_CYCLES;
-        figure->systematic += fmax(link - LATPUT_BITWISE_CYCLES - LATPUT_LOAD_CYCLES, LATPUT_LOAD_CYCLES);
+        figure->systematic +=
+            fmax(link - LATPUT_BITWISE_CYCLES - LATPUT_LOAD_CYCLES, LATPUT_LOAD_CYCLES);
     }
     return refund;
 }

@@ -4,8 +4,8 @@
 #include "lib/stats/thresholds.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <stdio.h> // LDEBUG
+#include <stdlib.h>
 
 struct sums {
     double count, calls, cycles, squares;
@@ -41,8 +41,8 @@ static bool has_spike(const struct latput_sample *sample, enum latput_count whic
 }
 
 struct latput_scatter latput_scatter_of(const struct latput_sample *samples, size_t count,
-                                        enum latput_count which, const struct latput_timebase *base,
-                                        double *work)
+                                        enum latput_count which, bool with_unquiet,
+                                        const struct latput_timebase *base, double *work)
 {
     struct sums all = {0}, inside = {0};
     size_t quiet = 0, outliers = 0;
@@ -51,11 +51,14 @@ struct latput_scatter latput_scatter_of(const struct latput_sample *samples, siz
         if (samples[i].is_quiet)
             work[quiet++] = samples[i].cycles[which] / samples[i].calls;
     double steps = 2 * base->step_ticks / base->ticks_per_cycle / samples->calls;
-    double share = LATPUT_FENCE_SHARE * fabs(latput_quantile(work, quiet, 0.5));
-    struct latput_range fences = latput_fences(work, quiet, fmax(share, steps));
+    double median = fabs(latput_quantile(work, quiet, 0.5));
+    struct latput_range fences =
+        latput_fences(work, quiet, fmax(LATPUT_FENCE_SHARE * median, steps));
+    double unmistakable =
+        with_unquiet ? fmax((1 + LATPUT_UNMISTAKABLE_SPIKE) * median, fences.high) : INFINITY;
     for (const struct latput_sample *sample = samples; sample < samples + count; sample++) {
         double value = sample->cycles[which] / sample->calls;
-        if (sample->is_quiet)
+        if (sample->is_quiet || value > unmistakable)
             add_sample(&all, sample, which);
         if (sample->is_quiet && value <= fences.high)
             add_sample(&inside, sample, which);
@@ -63,8 +66,9 @@ struct latput_scatter latput_scatter_of(const struct latput_sample *samples, siz
     struct latput_scatter scatter = {inside.cycles / inside.calls, all.cycles / all.calls,
                                      relative_variance(&inside), relative_variance(&all)};
     double excess = 0;
- scatter.fence_cycles = (fences.high - scatter.typical) * samples->calls;
- for (const struct latput_sample *sample = samples; sample < samples + count; sample++) if (sample->is_quiet && sample->cycles[which] > fences.high * sample->calls)
+    scatter.fence_cycles = (fences.high - scatter.typical) * samples->calls;
+    for (const struct latput_sample *sample = samples; sample < samples + count; sample++)
+        if (sample->cycles[which] > (sample->is_quiet ? fences.high : unmistakable) * sample->calls)
             excess += work[outliers++] = excess_of(sample, which, scatter.typical);
     latput_sort(work, outliers);
     for (double left = excess / 2; outliers > 0 && left > 0; left -= scatter.spike_cycles)
@@ -101,9 +105,10 @@ bool latput_spikes_are_periodic(const struct latput_sample *samples, size_t coun
 /* Few samples have a spike, so each counts, quiet or not; but only the quiet ones give its size. If
  * they are periodic, whole periods make the mean exact. */
 static double mean_with_spikes(const struct latput_sample *samples, size_t count,
-                               enum latput_count which, double typical, double spike_cycles, double most_excess)
+                               enum latput_count which, double typical, double spike_cycles,
+                               double most_excess)
 {
- struct sums ordinary = {0};
+    struct sums ordinary = {0};
     double calls = 0, spikes[2] = {0}, excess[2] = {0};
     size_t first = 0, last = 0;
 
@@ -117,13 +122,15 @@ static double mean_with_spikes(const struct latput_sample *samples, size_t count
             spikes[sample->is_quiet]++;
             excess[sample->is_quiet] += excess_of(sample, which, typical);
         } else if (sample->is_quiet && excess_of(sample, which, typical) <= most_excess) {
- add_sample(&ordinary, sample, which);
+            add_sample(&ordinary, sample, which);
         }
     }
     double size =
         spikes[true] > 0 ? excess[true] / spikes[true] : excess[false] / fmax(spikes[false], 1);
-    return (ordinary.calls > 0 ? ordinary.cycles / ordinary.calls : typical) +
-           size * (spikes[false] + spikes[true]) / calls;
+    /* Where many samples have a spike, the typical cost has part of it. */
+    double without = ordinary.calls > 0 ? ordinary.cycles / ordinary.calls : typical;
+    size += (typical - without) * calls / (double)count;
+    return without + size * (spikes[false] + spikes[true]) / calls;
 }
 
 static double mean_up_to(const struct latput_sample *samples, size_t count, enum latput_count which,
@@ -146,13 +153,17 @@ static struct latput_cost cost_of(const struct latput_task *task,
 
     for (enum latput_count which = LATPUT_ELAPSED; which < (base->pmu ? LATPUT_COUNTS : 1);
          which++) {
-        struct latput_scatter scatter = latput_scatter_of(samples, count, which, base, work);
+        struct latput_scatter scatter = latput_scatter_of(samples, count, which, false, base, work);
         cost.typical[which] = scatter.typical;
-        double most_excess = task->most_excess_cycles > 0 ? fmax(task->most_excess_cycles, scatter.fence_cycles) : INFINITY;
+        double most_excess = task->most_excess_cycles > 0
+                                 ? fmax(task->most_excess_cycles, scatter.fence_cycles)
+                                 : INFINITY;
         cost.whole[which] =
             task->spike_cycles > LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * samples->calls
-                ? mean_with_spikes(samples, count, which, scatter.typical, task->spike_cycles, most_excess)
-                : mean_up_to(samples, count, which, scatter.typical, task->spike_cycles > 0 ? INFINITY : most_excess);
+                ? mean_with_spikes(samples, count, which, scatter.typical, task->spike_cycles,
+                                   most_excess)
+                : mean_up_to(samples, count, which, scatter.typical,
+                             task->spike_cycles > 0 ? INFINITY : most_excess);
     }
     for (size_t i = 0; i < count; i++)
         if (samples[i].is_quiet) {
@@ -199,8 +210,18 @@ bool latput_task_measure(struct latput_task *task, struct latput_gate *gate,
         round->costs[loop] =
             cost_of(task, &gate->clock->base, samples, count, (double *)(samples + capacity));
 #ifdef LDEBUG
-    { FILE *f = fopen("/tmp/x/dbg", "a"); fprintf(f, "loop %d n=%zu runs=%zu lead=%zu K=%zu/%zu typ %.2f whole %.2f spike %.0f:", loop, task->iterations, task->runs, task->lead_in_iterations, task->samples, count, round->costs[loop].typical[0], round->costs[loop].whole[0], task->spike_cycles);
-    for (size_t i = 0; i < count && i < 40; i++) fprintf(f, " %.4g%s", samples[i].cycles[0] / samples[i].calls, samples[i].is_quiet ? "" : "*"); fprintf(f, "\n"); fclose(f); }
+    {
+        FILE *f = fopen("/tmp/x/dbg", "a");
+        fprintf(f,
+                "loop %d n=%zu runs=%zu lead=%zu K=%zu/%zu typ %.2f whole %.2f spike %.0f:", loop,
+                task->iterations, task->runs, task->lead_in_iterations, task->samples, count,
+                round->costs[loop].typical[0], round->costs[loop].whole[0], task->spike_cycles);
+        for (size_t i = 0; i < count && i < 40; i++)
+            fprintf(f, " %.4g%s", samples[i].cycles[0] / samples[i].calls,
+                    samples[i].is_quiet ? "" : "*");
+        fprintf(f, "\n");
+        fclose(f);
+    }
 #endif
     free(samples);
     for (size_t i = 0; count > 0 && i < events->count; i++)

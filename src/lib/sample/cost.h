@@ -26,14 +26,15 @@ struct latput_scatter {
     double typical_variance; /* of a sample, as a share of its mean, without outliers */
     double whole_variance;
     double spike_cycles; /* half of the outliers' excess is in those of this size or more */
-    size_t spikes; /* of about that size */
+    size_t spikes;       /* of about that size */
     double fence_cycles; /* the excess from which a sample is an outlier */
 };
 
-/* WORK has room for COUNT values. */
+/* WORK has room for COUNT values. WITH_UNQUIET adds the other samples that no sibling could have
+ * slowed so much. */
 struct latput_scatter latput_scatter_of(const struct latput_sample *samples, size_t count,
-                                        enum latput_count which, const struct latput_timebase *base,
-                                        double *work);
+                                        enum latput_count which, bool with_unquiet,
+                                        const struct latput_timebase *base, double *work);
 
 /* Whether spikes of that size come at even distances; FIRST and LAST are the outermost. */
 bool latput_spikes_are_periodic(const struct latput_sample *samples, size_t count,

@@ -62,10 +62,12 @@ static void probe(struct latput_gate *gate)
     gate->activity->progress++;
 }
 
-static bool is_steady(struct latput_core_probe before, struct latput_core_probe after)
+/* Since the probe BEFORE. The PMU's cycles need no clock speed. */
+static bool is_steady(const struct latput_gate *gate, struct latput_core_probe before)
 {
-    return before.is_quiet && after.is_quiet &&
-           fabs(after.ticks_per_cycle / before.ticks_per_cycle - 1) < LATPUT_CLOCK_CHANGE;
+    return before.is_quiet && gate->last.is_quiet &&
+           (gate->clock->base.pmu ||
+            fabs(gate->last.ticks_per_cycle / before.ticks_per_cycle - 1) < LATPUT_CLOCK_CHANGE);
 }
 
 static bool is_out_of_patience(const struct latput_gate *gate)
@@ -80,11 +82,11 @@ bool latput_gate_passed(struct latput_gate *gate, double sample_seconds)
 
     probe(gate);
     /* Too dear to lose to one bad probe, and too long for the clock speed to stand still. */
-    if (is_long && !is_steady(before, gate->last)) {
+    if (is_long && !is_steady(gate, before)) {
         probe(gate);
         gate->ticks_per_cycle = (before.ticks_per_cycle + gate->last.ticks_per_cycle) / 2;
     }
-    if (is_long ? !before.is_quiet || !gate->last.is_quiet : !is_steady(before, gate->last)) {
+    if (is_long ? !before.is_quiet || !gate->last.is_quiet : !is_steady(gate, before)) {
         gate->waited_seconds += sample_seconds;
         if (!is_out_of_patience(gate))
             return false;
@@ -114,11 +116,11 @@ bool latput_gate_wait(struct latput_gate *gate, bool stays_put)
     for (unsigned quiet = 0, bad = 0; quiet < QUIET_PROBES && !is_out_of_patience(gate);) {
         struct latput_core_probe before = gate->last;
         probe(gate);
-        quiet = is_steady(before, gate->last) ? quiet + 1 : 0;
+        quiet = is_steady(gate, before) ? quiet + 1 : 0;
         bad = gate->last.is_quiet ? 0 : bad + 1;
         if (stays_put && then - start > LATPUT_SPINNING_SECONDS)
- gate->patience_seconds = 0;
- if (!stays_put && bad > 0 && bad % BAD_PROBES_BEFORE_MOVING == 0) {
+            gate->patience_seconds = 0;
+        if (!stays_put && bad > 0 && bad % BAD_PROBES_BEFORE_MOVING == 0) {
             latput_place_move_on(&gate->clock->base.place);
             moved = true;
         }

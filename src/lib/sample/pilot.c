@@ -4,8 +4,8 @@
 #include "lib/stats/thresholds.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <stdio.h> // LDEBUG
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -38,10 +38,11 @@ static long page_faults(void)
     return usage.ru_minflt + usage.ru_majflt;
 }
 
-static struct latput_scatter scatter_from(const struct pilot *pilot, size_t first)
+static struct latput_scatter scatter_from(const struct pilot *pilot, size_t first,
+                                          bool with_unquiet)
 {
     return latput_scatter_of(pilot->samples + first, pilot->sample_count - first, LATPUT_ELAPSED,
-                             &pilot->gate->clock->base, pilot->work);
+                             with_unquiet, &pilot->gate->clock->base, pilot->work);
 }
 
 static bool take_window(struct pilot *pilot, size_t quiet, struct latput_error *error)
@@ -67,7 +68,7 @@ static bool take_window(struct pilot *pilot, size_t quiet, struct latput_error *
     if (faults > 0)
         pilot->resident_bytes = latput_resident_bytes();
     pilot->sample_count += count;
-    struct latput_scatter scatter = scatter_from(pilot, first);
+    struct latput_scatter scatter = scatter_from(pilot, first, false);
     pilot->windows[pilot->window_count++] = (struct window){
         first,
         count,
@@ -120,7 +121,8 @@ static bool is_movable(const struct pilot *pilot, const struct latput_pilot_limi
 }
 
 /* How long it can take for the caches to hold what they will of the loop's memory. */
-static double filling_iterations(const struct pilot *pilot, const struct latput_pilot_limits *limits, double cycles)
+static double filling_iterations(const struct pilot *pilot,
+                                 const struct latput_pilot_limits *limits, double cycles)
 {
     return fmin(footprint_bytes(pilot, limits), LATPUT_LARGEST_CACHE_BYTES) / 64 *
            fmin(LATPUT_VISITS_PER_LINE, LATPUT_CYCLES_PER_LINE / cycles);
@@ -135,7 +137,8 @@ static bool has_own_spikes(const struct pilot *pilot, const struct latput_scatte
 
 /* The variance that decides a long mean's, as a sample's. Where the cost has a period, what one
  * sample has too much the next lacks, which blocks of them show. */
-static double variance_in_blocks(const struct latput_sample *samples, size_t count, double mean, double most_excess)
+static double variance_in_blocks(const struct latput_sample *samples, size_t count, double mean,
+                                 double most_excess)
 {
     const size_t length = count / 8;
     double squares = 0, excess = 0, total = 0, calls = 0, used = 0;
@@ -153,7 +156,8 @@ static double variance_in_blocks(const struct latput_sample *samples, size_t cou
             excess = 0;
         }
     }
-    return used > 0 ? (squares - total * total / 8) * 8 / 7 * used / pow(mean * calls, 2) : INFINITY;
+    return used > 0 ? (squares - total * total / 8) * 8 / 7 * used / pow(mean * calls, 2)
+                    : INFINITY;
 }
 
 static void summarize(const struct pilot *pilot, const struct latput_pilot_limits *limits,
@@ -161,30 +165,43 @@ static void summarize(const struct pilot *pilot, const struct latput_pilot_limit
 {
     const struct window *settled = &pilot->windows[first_settled(pilot)];
     const struct latput_sample *samples = pilot->samples + settled->first;
-    struct latput_scatter scatter = scatter_from(pilot, settled->first);
+    struct latput_scatter scatter = scatter_from(pilot, settled->first, true);
     size_t first, last;
-
-    has_spikes &= scatter.spikes > 0;
     bool is_periodic =
         has_spikes &&
         scatter.spike_cycles > LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * samples->calls &&
         latput_spikes_are_periodic(samples, pilot->sample_count - settled->first, LATPUT_ELAPSED,
                                    scatter.typical, scatter.spike_cycles, &first, &last);
+    /* Outside quiet samples, only a period tells the function's spikes from the host's. */
+    if (!is_periodic)
+        scatter = scatter_from(pilot, settled->first, false);
+    has_spikes &= scatter.spikes > 0 && has_own_spikes(pilot, &scatter);
     double variance =
         has_spikes && !is_periodic ? scatter.whole_variance : scatter.typical_variance;
 
     profile->cycles = fmax(has_spikes ? scatter.whole : scatter.typical, profile->cycles / 16);
     profile->warm_up_iterations += settled->iterations_before;
-    profile->recovery_cycles = is_movable(pilot, limits) ? filling_iterations(pilot, limits, profile->cycles) * profile->cycles : INFINITY;
+    profile->recovery_cycles =
+        is_movable(pilot, limits)
+            ? filling_iterations(pilot, limits, profile->cycles) * profile->cycles
+            : INFINITY;
     profile->varies = has_spikes || variance > pow(LATPUT_STEADY_SCATTER, 2);
     profile->is_drifting = is_drifting(pilot);
     struct latput_scatter rest = scatter;
-    rest.typical += (double)scatter.spikes * scatter.spike_cycles / (pilot->iterations - settled->iterations_before);
+    rest.typical += (double)scatter.spikes * scatter.spike_cycles /
+                    (pilot->iterations - settled->iterations_before);
     if (profile->varies && (!has_spikes || (is_periodic && !has_own_spikes(pilot, &rest))))
         profile->most_excess_cycles = 2 * scatter.fence_cycles;
-    variance = fmin(variance, variance_in_blocks(samples, pilot->sample_count - settled->first, profile->cycles, has_spikes ? INFINITY : scatter.fence_cycles));
+    variance = fmin(variance, variance_in_blocks(samples, pilot->sample_count - settled->first,
+                                                 profile->cycles,
+                                                 has_spikes ? INFINITY : scatter.fence_cycles));
     /* Then the least number of rounds about reaches the precision. */
     profile->round_iterations = samples->calls * variance / pow(2 * limits->precision, 2);
+    /* However regular the cost, one sample more or less of it must not make a round an outlier. */
+    if (profile->varies && !has_spikes)
+        profile->round_iterations =
+            fmax(profile->round_iterations,
+                 samples->calls * sqrt(scatter.typical_variance) / limits->precision);
     if (has_spikes) {
         profile->spike_cycles = scatter.spike_cycles;
         profile->spike_distance =
@@ -201,7 +218,7 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
 
     for (size_t quiet = latput_min(task->samples, 2);;) {
         task->stays_put = !is_movable(pilot, limits);
- if (!take_window(pilot, quiet, error))
+        if (!take_window(pilot, quiet, error))
             return false;
         const struct window *last = &pilot->windows[pilot->window_count - 1];
         const struct window *settled = &pilot->windows[first_settled(pilot)];
@@ -226,15 +243,28 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
         }
         /* One interruption looks like a spike, but it does not come again in a window of its own.
          */
-        struct latput_scatter scatter = scatter_from(pilot, (suspicions ? last : settled)->first);
+        struct latput_scatter scatter = scatter_from(pilot, suspicions ? last->first : 0, true);
+        if (!suspicions && scatter.spike_cycles <
+                               LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * pilot->samples->calls)
+            scatter = scatter_from(pilot, settled->first, true);
         suspicions = has_own_spikes(pilot, &scatter) ? suspicions + 1 : 0;
         if (suspicions == 0 || is_full || (suspicions > 1 && (is_late || scatter.spikes >= 4)))
             break;
     }
     summarize(pilot, limits, suspicions > 0, profile);
 #ifdef LDEBUG
-    { FILE *f = fopen("/tmp/x/dbg", "a"); fprintf(f, "pilot n=%zu c=%.2f warm %.0f round %.0f spike %.0f dist %.0f varies %d t=%.4f:", task->iterations, profile->cycles, profile->warm_up_iterations, profile->round_iterations, profile->spike_cycles, profile->spike_distance, profile->varies, latput_seconds() - start);
-    for (size_t i = 0; i < pilot->window_count; i++) fprintf(f, " %zu:%.4g%s", pilot->windows[i].count, pilot->windows[i].cycles, pilot->windows[i].grows ? "g" : ""); fprintf(f, "\n"); fclose(f); }
+    {
+        FILE *f = fopen("/tmp/x/dbg", "a");
+        fprintf(f, "pilot n=%zu c=%.2f warm %.0f round %.0f spike %.0f dist %.0f varies %d t=%.4f:",
+                task->iterations, profile->cycles, profile->warm_up_iterations,
+                profile->round_iterations, profile->spike_cycles, profile->spike_distance,
+                profile->varies, latput_seconds() - start);
+        for (size_t i = 0; i < pilot->window_count; i++)
+            fprintf(f, " %zu:%.4g%s", pilot->windows[i].count, pilot->windows[i].cycles,
+                    pilot->windows[i].grows ? "g" : "");
+        fprintf(f, "\n");
+        fclose(f);
+    }
 #endif
     return true;
 }
@@ -283,10 +313,14 @@ void latput_task_plan(struct latput_task *task, const struct latput_profile *pro
     iterations = fmax(fmax(iterations, least), profile->spike_distance);
     task->samples = (size_t)fmin(ceil(iterations / each), MOST_SAMPLES);
     task->spike_cycles = profile->spike_cycles;
- task->most_excess_cycles = profile->most_excess_cycles;
+    task->most_excess_cycles = profile->most_excess_cycles;
     task->stays_put = isinf(profile->recovery_cycles);
-    task->recovery_samples = (size_t)ceil(task->stays_put ? 0 : profile->recovery_cycles / cycles / each) + (task->samples > 1);
+    task->recovery_samples =
+        (size_t)ceil(task->stays_put ? 0 : profile->recovery_cycles / cycles / each) +
+        (task->samples > 1);
     /* Every process starts at the same point of a period, but the samples must not. */
-    double phase = profile->varies ? fmax(iterations / 4, profile->spike_distance) : (double)task->warm_up_iterations / 2;
+    double phase = profile->varies
+                       ? (profile->spike_distance > 0 ? profile->spike_distance : iterations)
+                       : (double)task->warm_up_iterations / 2;
     task->warm_up_iterations += latput_scale(latput_random(random), (uint64_t)phase + 1);
 }

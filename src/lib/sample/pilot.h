@@ -7,10 +7,10 @@
 struct latput_profile {
     double cycles; /* of an iteration, on average */
     double warm_up_iterations;
-    double recovery_cycles; /* after a change of CPU; infinite if it cannot bear one */
+    double recovery_cycles;              /* after a change of CPU; infinite if it cannot bear one */
     double round_iterations;             /* that the scatter of the cost asks for */
     double spike_cycles, spike_distance; /* of outliers that are the function's own; else 0 */
-    double most_excess_cycles; /* as a task's */
+    double most_excess_cycles;           /* as a task's */
     bool varies;                         /* from sample to sample */
     bool is_drifting;                    /* still, when the time was up */
 };

@@ -62,7 +62,8 @@ double latput_task_glimpse(struct latput_task *task, struct latput_gate *gate, d
             least = fmin(least, cycles);
         }
         /* A lone call can take thousands of cycles for being the first in a while. */
-        if (least * (double)iterations > fmax(sample_cycles(base), task->least_run_cycles) * (iterations > 1 ? 0.25 : 2) ||
+        if (least * (double)iterations >
+                fmax(sample_cycles(base), task->least_run_cycles) * (iterations > 1 ? 0.25 : 2) ||
             iterations == task->most_iterations)
             return fmax(least, base->step_ticks / base->ticks_per_cycle / (double)iterations / 4);
     }
@@ -89,8 +90,8 @@ static void add_reading(double sums[LATPUT_COUNTS], struct latput_reading readin
     sums[LATPUT_COUNTED] += reading.cycles;
 }
 
-static bool take_sample(struct latput_task *task, struct latput_gate *gate,
-                        size_t iterations, struct latput_sample *sample, struct latput_error *error)
+static bool take_sample(struct latput_task *task, struct latput_gate *gate, size_t iterations,
+                        struct latput_sample *sample, struct latput_error *error)
 {
     struct latput_clock *clock = gate->clock;
     double lost = 0;
@@ -105,8 +106,8 @@ static bool take_sample(struct latput_task *task, struct latput_gate *gate,
                         latput_gate_time(gate, run.loop, run.iterations, run.data, &lost));
         }
         if (!(run = task->prepare(task, iterations, false, error)).loop)
- return false;
- add_reading(sample->cycles,
+            return false;
+        add_reading(sample->cycles,
                     latput_gate_time(gate, run.loop, run.iterations, run.data, &lost));
         add_reading(sample->idle, clock->time(clock, run.loop, 0, run.data));
         sample->calls += (double)run.calls;
@@ -172,14 +173,21 @@ size_t latput_task_sample(struct latput_task *task, struct latput_gate *gate,
     for (size_t recovering = 0; quiet > 0; count++) {
         struct latput_sample *sample = &samples[count];
         /* Up to a third shorter, by multiples of the golden ratio. */
-        size_t cut = task->varies_length ? latput_scale(count * 0x9e3779b97f4a7c15, task->iterations / 3 + 1) : 0;
- if (!take_sample(task, gate, task->iterations - (task->iterations > 16 * UNROLL ? cut / UNROLL * UNROLL : cut), sample, error))
+        size_t cut = task->varies_length
+                         ? latput_scale(count * 0x9e3779b97f4a7c15, task->iterations / 3 + 1)
+                         : 0;
+        if (!take_sample(task, gate,
+                         task->iterations -
+                             (task->iterations > 16 * UNROLL ? cut / UNROLL * UNROLL : cut),
+                         sample, error))
             return 0;
         if (count + quiet >= capacity) {
             gate->is_disturbed |= !sample->is_quiet || recovering > 0;
             sample->is_quiet = true;
         } else if (!sample->is_quiet) {
-            recovering = latput_gate_wait(gate, task->stays_put) || task->stays_put ? task->recovery_samples : recovering;
+            recovering = latput_gate_wait(gate, task->stays_put) || task->stays_put
+                             ? task->recovery_samples
+                             : recovering;
         } else if (recovering > 0) {
             recovering--;
             sample->is_quiet = false;

@@ -23,10 +23,10 @@ struct latput_task {
         lead_in_iterations; /* of a second, shorter run that shows the ends; 0 if none is needed */
     size_t samples;         /* quiet ones, in a round */
     size_t warm_up_iterations, recovery_samples; /* at the start, and after a change of CPU */
-    double spike_cycles; /* what the function adds now and then, if known */
+    double spike_cycles;                         /* what the function adds now and then, if known */
     double most_excess_cycles; /* that it adds to a sample without one; 0 for any number */
-    bool stays_put; /* on its CPU, even while that is disturbed */
-    bool varies_length; /* of runs, so that none can be a whole number of some period */
+    bool stays_put;            /* on its CPU, even while that is disturbed */
+    bool varies_length;        /* of runs, so that none can be a whole number of some period */
 };
 
 /* Cycles by the timer, which sees the kernel's time too, and by the PMU. */

@@ -112,6 +112,10 @@
 #define LATPUT_SPIKY_ROUNDS 0.4
 /* Drift is the scatter between this many consecutive batches of rounds. */
 #define LATPUT_DRIFT_BATCHES 5
+/* Few rounds cannot rule out that each follows the last, so their correlation is taken this many
+ * standard errors high; but no higher than this, or no interval would ever close. */
+#define LATPUT_CORRELATION_ERRORS 1.0
+#define LATPUT_MOST_CORRELATION 0.9
 /* No figure needs to be known more finely, and one near zero has no relative precision. */
 #define LATPUT_FINEST_CYCLES 0.004
 /* The timer's cycles replace the PMU's where they are this much more: the rest is the kernel's. */
