@@ -211,9 +211,9 @@ def test_the_library(jobs):
         assert (case["error"], case["wrong-calls"]) == ("", 0), name
         instructions = instructions_in(name)
         assert case["events"] == [instructions, instructions], name
-    # The loop loads each argument, and stores those that go on the stack.
-    for name, moves in {"constants": 5, "on_stack": 12}.items():
-        assert cases[name]["throughput"] == pytest.approx(instructions_in(name) + LOOP + moves - 1, abs=0.01), name
+    # The loop loads each of five arguments. In other cases it also passes on what the compiled caller
+    # happened to leave in the next register or stack words.
+    assert cases["constants"]["throughput"] == pytest.approx(instructions_in("constants") + LOOP + 4, abs=0.01)
 
 
 def instructions_in(function):
