@@ -145,6 +145,7 @@ static bool profile_throughput(struct latput_subject *subject, const struct ring
         return false;
     plan->is_balanced =
         is_pure && (listed > 0 || demand->sizes_vary || plan->profile.cycles > DEAR_CYCLES);
+    plan->profile.is_pure = is_pure;
     if (is_pure) {
         double listed_seconds =
             2 * listed * plan->profile.cycles / latput_cycles_per_second(&gate->clock->base);

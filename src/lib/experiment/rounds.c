@@ -140,15 +140,17 @@ static void reduce(const struct latput_measurement_set *set, struct latput_measu
     }
 }
 
-/* Whether the rounds after the first, with their short warm-ups, disagree with it or each other. */
+/* Whether the rounds after the first, with their short warm-ups, are slower than it: clearly so, or
+ * only some of them. */
 static bool is_slow_to_settle(const struct latput_measurement *member, double precision)
 {
     for (int i = 0; i < LATPUT_HEADLINES; i++) {
         const struct latput_metric *metric = latput_headline(&member->result, i);
         double cycles = metric ? metric->figure.cycles : 0,
                error = metric ? metric->figure.high - cycles : 0;
-        if (metric && (error > 2 * precision * cycles || metric->figure.modes[1] > 0 ||
-                       cycles - metric->rounds[0] > LATPUT_SETTLING_CHANGE * cycles + 2 * error))
+        if (metric && metric->rounds[0] < cycles &&
+            (error > 3 * precision * cycles || metric->figure.modes[1] > 0 ||
+             cycles - metric->rounds[0] > LATPUT_SETTLING_CHANGE * cycles + 2 * error))
             return true;
     }
     return false;
@@ -197,6 +199,19 @@ static bool wants_more(const struct latput_measurement_set *set,
     const struct latput_ratio *ratios = member->result.ratios;
     return wanted_loops(member, goal_of(set, member).min_rounds, false) || !ratios[0].converged ||
            !ratios[1].converged;
+}
+
+/* A process costs more than its samples do, so many of them go into few rounds, if that helps. */
+static unsigned effort_of(const struct latput_measurement_set *set,
+                          const struct latput_measurement *member)
+{
+    bool helps = member->is_slow_to_settle || set->shared->precision < LATPUT_DEFAULT_PRECISION / 2;
+
+    for (size_t i = 0; i < member->result.metric_count; i++)
+        helps |= member->result.metrics[i].needs_precision &&
+                 member->result.metrics[i].gains_from_effort &&
+                 (is_comparison(set) || !member->result.metrics[i].figure.converged);
+    return helps ? 4 : 1;
 }
 
 /* How much of its time a member has used. Jobs that go their own ways share only their patience,
@@ -256,9 +271,7 @@ static double schedule(struct latput_measurement_set *set, struct latput_measure
             ask(member, LATPUT_SAMPLE, seed);
             request->loops = wanted_loops(member, min_rounds, count > 1);
             request->settles = member->history.count == 0 || member->is_slow_to_settle;
-            /* A process costs more than its samples do, so many of them go into few rounds. */
-            request->effort =
-                member->history.count >= min_rounds || set->shared->precision < 0.005 ? 4 : 1;
+            request->effort = effort_of(set, member);
             used = fmax(used, fmin((double)member->history.count / (double)min_rounds, 1) / 2);
         }
     }

@@ -30,6 +30,7 @@ struct latput_metric {
      */
     uint64_t loops, judging_loops;
     bool needs_precision;
+    bool gains_from_effort; /* longer rounds would agree better */
 };
 
 /* What a metric must meet to count as converged. */

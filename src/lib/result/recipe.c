@@ -141,6 +141,21 @@ static void add_events(struct latput_figure *figure, struct view view,
                                 : fmax(difference(&view, recipe->loop, harness, i).value, 0);
 }
 
+/* Whether the scatter within rounds makes up much of that between them. */
+static bool gains_from_effort(const struct latput_metric *metric,
+                              const struct latput_history *history, int loop)
+{
+    double within = 0, between = 0;
+
+    for (size_t round = 0; round < history->count; round++)
+        if (!isnan(metric->rounds[round])) {
+            within += history->rounds[round]->costs[loop].variance *
+                      pow(history->rounds[round]->costs[loop].whole[LATPUT_ELAPSED], 2);
+            between += pow(metric->rounds[round] - metric->figure.cycles, 2);
+        }
+    return 3 * within > between;
+}
+
 static const char *disturbance_of(const struct latput_history *history)
 {
     const char *cause = NULL;
@@ -179,6 +194,7 @@ static void estimate(struct latput_metric *metric, const struct latput_recipe *r
                       0);
     latput_calibration_error(history, &calibration, &ignored);
     latput_metric_estimate(metric, goal, calibration, work);
+    metric->gains_from_effort = gains_from_effort(metric, history, recipe->loop);
     figure->converged &= !view.with_disturbed;
     if (!figure->converged && (view.with_disturbed || figure->rounds < goal->min_rounds) &&
         disturbance_of(history))

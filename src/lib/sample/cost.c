@@ -4,7 +4,6 @@
 #include "lib/stats/thresholds.h"
 
 #include <math.h>
-#include <stdio.h> // LDEBUG
 #include <stdlib.h>
 
 struct sums {
@@ -155,6 +154,9 @@ static struct latput_cost cost_of(const struct latput_task *task,
          which++) {
         struct latput_scatter scatter = latput_scatter_of(samples, count, which, false, base, work);
         cost.typical[which] = scatter.typical;
+        cost.variance =
+            (task->spike_cycles > 0 ? scatter.whole_variance : scatter.typical_variance) /
+            (double)task->samples;
         double most_excess = task->most_excess_cycles > 0
                                  ? fmax(task->most_excess_cycles, scatter.fence_cycles)
                                  : INFINITY;
@@ -209,20 +211,6 @@ bool latput_task_measure(struct latput_task *task, struct latput_gate *gate,
     if (count > 0)
         round->costs[loop] =
             cost_of(task, &gate->clock->base, samples, count, (double *)(samples + capacity));
-#ifdef LDEBUG
-    {
-        FILE *f = fopen("/tmp/x/dbg", "a");
-        fprintf(f,
-                "loop %d n=%zu runs=%zu lead=%zu K=%zu/%zu typ %.2f whole %.2f spike %.0f:", loop,
-                task->iterations, task->runs, task->lead_in_iterations, task->samples, count,
-                round->costs[loop].typical[0], round->costs[loop].whole[0], task->spike_cycles);
-        for (size_t i = 0; i < count && i < 40; i++)
-            fprintf(f, " %.4g%s", samples[i].cycles[0] / samples[i].calls,
-                    samples[i].is_quiet ? "" : "*");
-        fprintf(f, "\n");
-        fclose(f);
-    }
-#endif
     free(samples);
     for (size_t i = 0; count > 0 && i < events->count; i++)
         if (!count_event(task, gate, &events->list[i], &round->events[loop][i], error))

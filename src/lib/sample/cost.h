@@ -12,6 +12,7 @@ struct latput_cost {
     double typical[LATPUT_COUNTS]; /* without samples that are far slower than the rest */
     double whole[LATPUT_COUNTS];   /* the mean over all calls */
     double ns_per_cycle;
+    double variance; /* of the mean, as a share of it, by the samples' scatter alone */
 };
 
 struct latput_round {

@@ -4,7 +4,6 @@
 #include "lib/stats/thresholds.h"
 
 #include <math.h>
-#include <stdio.h> // LDEBUG
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -198,7 +197,7 @@ static void summarize(const struct pilot *pilot, const struct latput_pilot_limit
     /* Then the least number of rounds about reaches the precision. */
     profile->round_iterations = samples->calls * variance / pow(2 * limits->precision, 2);
     /* However regular the cost, one sample more or less of it must not make a round an outlier. */
-    if (profile->varies && !has_spikes)
+    if (profile->varies && !has_spikes && !profile->is_pure)
         profile->round_iterations =
             fmax(profile->round_iterations,
                  samples->calls * sqrt(scatter.typical_variance) / limits->precision);
@@ -252,20 +251,6 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
             break;
     }
     summarize(pilot, limits, suspicions > 0, profile);
-#ifdef LDEBUG
-    {
-        FILE *f = fopen("/tmp/x/dbg", "a");
-        fprintf(f, "pilot n=%zu c=%.2f warm %.0f round %.0f spike %.0f dist %.0f varies %d t=%.4f:",
-                task->iterations, profile->cycles, profile->warm_up_iterations,
-                profile->round_iterations, profile->spike_cycles, profile->spike_distance,
-                profile->varies, latput_seconds() - start);
-        for (size_t i = 0; i < pilot->window_count; i++)
-            fprintf(f, " %zu:%.4g%s", pilot->windows[i].count, pilot->windows[i].cycles,
-                    pilot->windows[i].grows ? "g" : "");
-        fprintf(f, "\n");
-        fclose(f);
-    }
-#endif
     return true;
 }
 
@@ -318,6 +303,11 @@ void latput_task_plan(struct latput_task *task, const struct latput_profile *pro
     task->recovery_samples =
         (size_t)ceil(task->stays_put ? 0 : profile->recovery_cycles / cycles / each) +
         (task->samples > 1);
+    if (profile->varies)
+        task->warm_up_iterations +=
+            (size_t)fmin(LATPUT_TRAINING_CALLS, LATPUT_TRAINING_CYCLES / cycles);
+    if (profile->is_pure)
+        return;
     /* Every process starts at the same point of a period, but the samples must not. */
     double phase = profile->varies
                        ? (profile->spike_distance > 0 ? profile->spike_distance : iterations)

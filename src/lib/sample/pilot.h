@@ -12,6 +12,7 @@ struct latput_profile {
     double spike_cycles, spike_distance; /* of outliers that are the function's own; else 0 */
     double most_excess_cycles;           /* as a task's */
     bool varies;                         /* from sample to sample */
+    bool is_pure;                        /* it changes no memory of its own, and so has no period */
     bool is_drifting;                    /* still, when the time was up */
 };
 

@@ -70,6 +70,10 @@
 #define LATPUT_SETTLING_CYCLES 100.0
 #define LATPUT_SETTLING_SECONDS 0.025
 #define LATPUT_SETTLING_CHANGE 0.02
+/* A predictor takes about this long to learn what holds for all inputs of a branchy function. It
+ * does so anew for each copy of the loop, whose first calls cost up to a tenth more. */
+#define LATPUT_TRAINING_CALLS 12e3
+#define LATPUT_TRAINING_CYCLES 800e3
 /* Samples of constant work scatter by a third of this. */
 #define LATPUT_STEADY_SCATTER 0.015
 /* Interrupts take about 0.4% of a quiet guest's time. Outliers that take more than this, beyond
