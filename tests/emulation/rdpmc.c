@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -55,14 +56,34 @@ static double ticks_per_cycle(uint64_t now)
     return ratio;
 }
 
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Of the time since the last call. A real counter stands still while another process runs. */
+static double share_on_cpu(void)
+{
+    static double last_own, last_wall;
+    double own = seconds_on(CLOCK_THREAD_CPUTIME_ID), wall = seconds_on(CLOCK_MONOTONIC);
+    double used = own - last_own, passed = wall - last_wall;
+
+    last_own = own;
+    last_wall = wall;
+    return used > 0 && passed > used + 20e-6 ? used / passed : 1;
+}
+
 /* Its sign bit is set, as a real one's is. The time spent in here is not counted. */
 static uint64_t read_counter(void)
 {
     static uint64_t left_at, count = UINT64_C(3) << (WIDTH - 2);
     uint64_t now = ticks();
+    double elapsed = (double)(left_at ? now - left_at : 0) * share_on_cpu();
 
-    count +=
-        (uint64_t)((double)(left_at ? now - left_at : 0) / ticks_per_cycle(now) * COUNTS_PER_CYCLE);
+    count += (uint64_t)(elapsed / ticks_per_cycle(now) * COUNTS_PER_CYCLE);
+    share_on_cpu();
     left_at = ticks();
     return count & ((UINT64_C(1) << WIDTH) - 1);
 }

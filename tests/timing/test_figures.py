@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 from pathlib import Path
 
@@ -51,12 +52,14 @@ def test_a_table_beyond_the_caches(latput):
 
 
 def test_branches_on_a_buffer_cost_the_same_among_rivals(latput):
-    options = (*each("--arg", "p=buffer(n)", "n=24"), *USUAL)
-    alone = run(latput, "count_by_branch", *options)
-    evenly, first, second = compare(latput, ["count_evenly", "count_by_branch", "count_by_branch"], *options)
+    """What a misprediction costs moves with the host's state, so the two commands take turns."""
+    options = (*each("--arg", "p=buffer(n)", "n=24"), "--max-time", "0.5")
+    turns = [[run(latput, "count_by_branch", *options),
+              *compare(latput, ["count_evenly", "count_by_branch", "count_by_branch"], *options)] for _ in range(5)]
+    alone, evenly, first, second = (statistics.mean(map(throughput, results)) for results in zip(*turns))
     # Twelve mispredictions, which no core gets for under five cycles each.
-    assert throughput(alone) > throughput(evenly) + 12 * 5
-    assert [throughput(first), throughput(second)] == within(0.03, [throughput(alone)] * 2)
+    assert alone > evenly + 12 * 5
+    assert [first, second] == within(0.03, [alone, alone])
 
 
 def test_the_slowest_word_is_waited_for(latput):
