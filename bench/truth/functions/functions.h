@@ -95,6 +95,73 @@ void open_null_device(void);
 long system_identity(void);
 long system_write(const uint8_t *bytes);
 
+/* held_values.c */
+struct quaternion {
+    float w, x, y, z;
+};
+struct date {
+    uint32_t year;
+    uint16_t month, day;
+};
+double held_bezier(double p0, double p1, double p2, double p3, double p4, double p5, double t);
+uint64_t held_flow_hash(uint64_t key0, uint64_t key1, uint64_t from_high, uint64_t from_low,
+                        uint64_t to_high, uint64_t to_low, uint64_t ports, uint32_t label,
+                        uint8_t protocol);
+struct quaternion held_attitude(struct quaternion q);
+struct date held_date(uint64_t seconds);
+
+/* held_arithmetic.c */
+void held_field_multiply(uint64_t *out, const uint64_t *a, const uint64_t *b);
+void held_field_square(uint64_t *out, const uint64_t *a);
+void held_transform(int32_t *values);
+
+/* held_state.c */
+enum { POOL_WORDS = 120, SKETCH_ROWS = 8, SKETCH_COLUMNS = 512, SKETCH_PERIOD = 6000 };
+struct authenticator {
+    uint64_t key[2], sum[3];
+};
+struct pool {
+    uint32_t seed[16], halves[2 * POOL_WORDS];
+    uint64_t left;
+};
+struct sketch {
+    uint64_t context;
+    uint32_t counts[SKETCH_ROWS * SKETCH_COLUMNS], added;
+};
+void held_chacha(uint32_t *block);
+double held_xoshiro(uint64_t *state);
+void authenticator_start(struct authenticator *mac);
+void held_authenticate(struct authenticator *mac, const uint64_t *blocks);
+uint64_t held_pool_draw(struct pool *pool);
+void held_sketch_add(struct sketch *sketch, uint64_t key);
+
+/* held_tables.c */
+enum { MAP_KEYS = 2730 };
+void build_slices(void);
+uint32_t held_crc(const uint8_t *bytes, size_t n);
+void build_bounds(void);
+uint32_t held_search(uint32_t key);
+void build_filter(void);
+uint32_t held_bloom(uint32_t key);
+void build_map(void);
+uint32_t held_map_join(const uint32_t *keys);
+uint32_t held_inverse(uint32_t key);
+
+/* held_buffers.c */
+size_t held_quoted_length(const uint8_t *bytes, size_t n);
+void held_quicksort(uint64_t *keys, size_t n);
+uint32_t held_edit_distance(const uint8_t *a, const uint8_t *b);
+
+/* held_system.c */
+enum { JOURNAL_LINES = 372, LINE_BYTES = 11 };
+struct journal {
+    uint64_t used, hash;
+    char text[JOURNAL_LINES * LINE_BYTES];
+};
+void open_zero_device(void);
+void held_journal_add(struct journal *journal, uint32_t number);
+long held_read(uint8_t *bytes, size_t n);
+
 /* known.c: for other parts of the benchmark than the suite. */
 #define EACH_PERIOD(DO) \
     DO(16) DO(64) DO(100) DO(256) DO(1024) DO(3000) DO(4096) DO(16384) DO(50000) DO(65536)

@@ -83,3 +83,45 @@ ROWS(long_orbit, double, FEW, fraction, *row);
 ROWS(long_stretch, uint64_t, FEW, word, *row);
 
 ROWS(system_write, struct words, FEW, words, (const uint8_t *)row->at);
+
+struct texts {
+    uint8_t a[256], b[256];
+};
+
+static void texts(void *row)
+{
+    for (size_t i = 0; i < sizeof(struct texts); i++)
+        ((uint8_t *)row)[i] = random_word();
+}
+
+struct keys {
+    uint32_t at[12];
+};
+
+static void map_keys(void *row)
+{
+    for (int i = 0; i < 12; i++)
+        ((struct keys *)row)->at[i] = random_below(MAP_KEYS);
+}
+
+static void quaternion(void *row)
+{
+    for (int i = 0; i < 4; i++)
+        ((float *)row)[i] = (float)random_between(-1, 1);
+}
+
+ROWS(held_bezier, struct reals, FEW, reals, WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5),
+     WORD(6));
+ROWS(held_flow_hash, struct words, FEW, words, WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5),
+     WORD(6), (uint32_t)WORD(7), (uint8_t)WORD(8));
+ROWS(held_attitude, struct quaternion, FEW, quaternion, *row);
+ROWS(held_date, uint64_t, FEW, word, *row);
+
+ROWS(held_crc, struct texts, 32, texts, (const uint8_t *)row->a, 96);
+KEY_ROWS(held_search, UINT32_MAX, MANY);
+KEY_ROWS(held_bloom, UINT32_MAX, 1 << 22);
+ROWS(held_map_join, struct keys, MANY, map_keys, (const uint32_t *)row->at);
+KEY_ROWS(held_inverse, 900, MANY);
+
+ROWS(held_quoted_length, struct words, MANY, words, (const uint8_t *)row->at, 60);
+ROWS(held_edit_distance, struct texts, 32, texts, (const uint8_t *)row->a, (const uint8_t *)row->b);
