@@ -1,8 +1,11 @@
+#undef _GNU_SOURCE
+#define _GNU_SOURCE
 #include "figures.h"
 
 #include "chains.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 
 #ifndef PERIOD
@@ -170,6 +173,10 @@ uint64_t decode(struct stream *s)
 
 static void *in_thread(void *x)
 {
+    cpu_set_t allowed;
+
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < 2)
+        abort();
     return (void *)repeat((uintptr_t)x, 20000000);
 }
 

@@ -36,5 +36,5 @@ void five(uint64_t *z, const uint64_t *x);                          /* 5 */
 uint64_t next(uint64_t *s);                                         /* 30 */
 uint64_t decode(struct stream *s);                                  /* 200, while any are left */
 
-/* 20,000,000, in each of two threads. */
+/* 20,000,000, in each of two threads. Aborts if they are held to one CPU. */
 long in_two_threads(long x);

@@ -125,8 +125,9 @@ def test_time_asleep_is_real_time(latput):
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
 def test_threads_may_use_the_allowed_cpus(latput):
+    """Whether a second CPU is free is up to the host, so the threads check their own masks."""
     result = run(latput, "in_two_threads", "--max-time", "1")
-    assert 0.9 < throughput(result) / multiplications(20e6) < 1.6
+    assert throughput(result) > 0.9 * multiplications(20e6)
     assert "not pinned" in result["notes"][0]
 
 
