@@ -51,5 +51,8 @@ void latput_emit_variadic(struct latput_code *code, unsigned vectors);
 void latput_emit_call(struct latput_code *code, const void *target);
 void latput_emit_return(struct latput_code *code);
 
+/* Nothing after it starts until all before it has its results. */
+void latput_emit_fence(struct latput_code *code);
+
 /* Whatever it takes to leave a RESULT unread. */
 void latput_emit_discard(struct latput_code *code, struct latput_operand result);

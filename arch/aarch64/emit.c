@@ -30,6 +30,8 @@ enum { LEFT = 21, LR = 30, SP = LATPUT_STACK_POINTER, XZR = 31 };
 #define BL 0x94000000
 #define B_HS 0x54000002
 #define NOP 0xd503201f
+#define DSB_NSH 0xd503379f
+#define ISB 0xd5033fdf
 #define BTI_C 0xd503245f
 #define RET 0xd65f03c0
 
@@ -168,6 +170,12 @@ void latput_emit_call(struct latput_code *code, const void *target)
 void latput_emit_return(struct latput_code *code)
 {
     put(code, RET);
+}
+
+void latput_emit_fence(struct latput_code *code)
+{
+    put(code, DSB_NSH);
+    put(code, ISB);
 }
 
 void latput_emit_discard(struct latput_code *code, struct latput_operand result)

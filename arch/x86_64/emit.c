@@ -259,6 +259,11 @@ void latput_emit_return(struct latput_code *code)
     BYTES(code, 0xc3);
 }
 
+void latput_emit_fence(struct latput_code *code)
+{
+    BYTES(code, 0x0f, 0xae, 0xe8); /* lfence */
+}
+
 void latput_emit_discard(struct latput_code *code, struct latput_operand result)
 {
     if (result.file == LATPUT_OTHER_FILE)

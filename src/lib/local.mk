@@ -9,7 +9,8 @@ library_sources = \
 	src/lib/call/load.h src/lib/call/loop.c src/lib/call/loop.h \
 	src/lib/check/check.c src/lib/check/check.h src/lib/check/effects.c \
 	src/lib/check/effects.h src/lib/check/equivalence.c src/lib/check/equivalence.h \
-	src/lib/check/guarded_call.c src/lib/check/guarded_call.h src/lib/check/purity.c \
+	src/lib/check/guarded_call.c src/lib/check/guarded_call.h src/lib/check/outputs.c src/lib/check/outputs.h \
+	src/lib/check/purity.c \
 	src/lib/check/purity.h src/lib/counter/clock.c src/lib/counter/clock.h \
 	src/lib/counter/cpu.c src/lib/counter/cpu.h src/lib/counter/events.c \
 	src/lib/counter/events.h src/lib/counter/machine.c src/lib/counter/machine.h \

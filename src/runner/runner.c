@@ -78,7 +78,7 @@ static bool run_set(struct runner *runner, size_t first, size_t count,
     const struct latput_job_file *jobs = supervisor->jobs;
 
     exchange->first_job = first;
-    exchange->job_count = count;
+
     for (size_t i = 0; i < count; i++) {
         memset(&exchange->slots[i], 0, offsetof(struct latput_job_slot, reply.round));
         memset(exchange->slots[i].plan, 0, LATPUT_PLAN_BYTES);

@@ -16,11 +16,15 @@ enum { MESSAGES_BYTES = 4096 };
 static sigset_t awaited_signals(void)
 {
     sigset_t signals;
+    struct sigaction hang_up;
+
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGHUP);
+    /* A blocked signal arrives even if it is ignored, as under nohup. */
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+        sigaddset(&signals, SIGHUP);
     return signals;
 }
 
@@ -190,11 +194,13 @@ static bool run_worker(const struct latput_supervisor *supervisor, size_t first,
     shared->activity.trial = 0;
     shared->base.place.is_unpinned = exchange->slots[first].request.is_unpinned;
     lseek(LATPUT_MESSAGES_FD, 0, SEEK_SET);
-    pid_t worker = latput_place_pin(&shared->base.place, &reply->error) ? fork() : -1;
+    bool is_pinned = latput_place_pin(&shared->base.place, &reply->error);
+    pid_t worker = is_pinned ? fork() : -1;
     if (worker == 0)
         become_worker(supervisor);
     if (worker < 0) {
-        latput_fail(&reply->error, "cannot start a process: %s", strerror(errno));
+        if (is_pinned)
+            latput_fail(&reply->error, "cannot start a process: %s", strerror(errno));
         reply->status = LATPUT_FAILED;
         return true;
     }
@@ -212,7 +218,6 @@ bool latput_supervise(struct latput_measurement_set *set, size_t first)
 {
     const struct latput_supervisor *supervisor = (struct latput_supervisor *)set;
     const struct latput_exchange *exchange = supervisor->exchange;
-    const bool are_rivals = set->count > 1 && set->members[1].baseline;
 
     if (supervisor->progress_fd >= 0) {
         double done = set->done * (double)set->count;
@@ -222,7 +227,7 @@ bool latput_supervise(struct latput_measurement_set *set, size_t first)
     for (size_t i = 0; i < set->count; i++) {
         size_t number = (first + i) % set->count;
         if (is_waiting(&exchange->slots[number]) &&
-            !run_worker(supervisor, number, are_rivals ? 1 : set->count - number))
+            !run_worker(supervisor, number, latput_is_comparison(set) ? 1 : set->count - number))
             return false;
     }
     return true;

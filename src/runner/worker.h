@@ -13,7 +13,7 @@ enum { LATPUT_MAX_SET = 128 };
 
 /* It holds no pointers. */
 struct latput_exchange {
-    size_t first_job, job_count; /* of the set */
+    size_t first_job; /* of the set */
     size_t first, count;         /* of its members that this worker serves, if they are due */
     volatile size_t current;
     struct latput_shared shared;

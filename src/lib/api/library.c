@@ -106,10 +106,8 @@ static bool measure_captured(const struct latput_function *function,
     const struct latput_call *call = &captured->call;
     struct latput_type types[LATPUT_MAX_SLOTS], result_type = {.size = call->result_bytes};
     struct latput_source sources[LATPUT_MAX_SLOTS];
-    struct latput_inputs inputs = {sources, .row_memory = rows,
-                                   .row_memory_bytes =
-                                       captured->points_into_rows ? function->row_size : 0,
-                                   .chained = UINT32_MAX};
+    struct latput_inputs inputs = {sources, .row_memory = rows, function->row_size,
+                                   captured->reached_bytes, .chained = UINT32_MAX};
 
     for (size_t i = 0; i < LATPUT_MAX_SLOTS; i++) {
         const struct latput_slot *slot = &call->convention.slots[i];

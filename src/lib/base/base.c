@@ -22,10 +22,10 @@ void latput_append(char *text, size_t size, const char *format, ...)
     va_end(values);
 }
 
-double latput_seconds(void)
+double latput_seconds_on(clockid_t clock)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 

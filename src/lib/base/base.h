@@ -4,6 +4,7 @@
 #include "lib/latput.h"
 
 #include <stdint.h>
+#include <time.h>
 
 #define LATPUT_COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -17,7 +18,12 @@ bool latput_fail(struct latput_error *error, const char *format, ...)
 void latput_append(char *text, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-double latput_seconds(void);
+double latput_seconds_on(clockid_t clock);
+
+static inline double latput_seconds(void)
+{
+    return latput_seconds_on(CLOCK_MONOTONIC_RAW);
+}
 
 /* The first line of the file whose path FORMAT gives, without its end; false and "" if none. */
 bool latput_read_line(char *line, size_t size, const char *format, ...)

@@ -126,6 +126,22 @@ static void note_usage(struct usage *usage, const struct sighting *sighting, uns
     usage->stack_words = latput_max(usage->stack_words, words);
 }
 
+/* The row's address comes in the second argument register, and may merely be left there. */
+static size_t reached_bytes(const struct usage *usage, const struct sighting *sighting,
+                            const char *row, size_t row_size)
+{
+    size_t bytes = 0;
+
+    for (unsigned i = 0; i < usage->integers; i++) {
+        size_t offset = sighting->registers.integers[i] - (uintptr_t)row;
+        if (offset < row_size)
+            bytes = latput_max(bytes, i == 1 && usage->integers == 2 && offset == 0
+                                          ? latput_min(row_size, 64)
+                                          : row_size);
+    }
+    return bytes;
+}
+
 static void add_slot(struct latput_call *call, const struct sighting *sighting,
                      struct latput_operand place, unsigned bytes, uint64_t value)
 {
@@ -182,9 +198,8 @@ bool latput_capture(struct latput_captured_calls *captured, const struct latput_
         const char *start = (const char *)rows + row * function->row_size;
         watch(&sighting, function, start);
         note_usage(&usage, &sighting, first_integer);
-        for (unsigned i = first_integer; i < usage.integers; i++)
-            captured->points_into_rows |=
-                sighting.registers.integers[i] - (uintptr_t)start < function->row_size;
+        captured->reached_bytes = latput_max(
+            captured->reached_bytes, reached_bytes(&usage, &sighting, start, function->row_size));
     }
     add_slots(call, &usage, first_integer, &sighting, seen);
     const size_t slots = call->convention.slot_count;

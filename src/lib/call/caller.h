@@ -7,7 +7,7 @@
 struct latput_captured_calls {
     struct latput_call call; /* each slot is an argument of its own, as far as numbers last */
     unsigned char *columns[LATPUT_MAX_SLOTS]; /* each slot's value for every row */
-    bool points_into_rows;
+    size_t reached_bytes;                     /* of a row, through pointers into it */
 };
 
 bool latput_capture(struct latput_captured_calls *captured, const struct latput_function *function,

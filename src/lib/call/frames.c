@@ -120,7 +120,10 @@ static unsigned char *reserve(const struct staging *staging, struct latput_arena
 
     if (!latput_region_reserve(&arena->region, stagger + align + bytes, staging->error))
         return NULL;
-    arena->filled_bytes = arena->region.bytes == reserved ? arena->filled_bytes : 0;
+    if (arena->region.bytes != reserved) {
+        arena->filled_bytes = 0;
+        staging->frames->is_fed = false; /* a fed pointer may have led into the old memory */
+    }
     return (unsigned char *)latput_align_up((uintptr_t)arena->region.start, align) + stagger;
 }
 
@@ -168,14 +171,6 @@ static bool place_object(const struct staging *staging, unsigned number)
     return true;
 }
 
-static size_t ring_share(const struct latput_inputs *inputs)
-{
-    size_t rings = 0;
-    for (size_t i = 0; i < inputs->buffer_count; i++)
-        rings += !inputs->buffers[i].is_state;
-    return LATPUT_RING_BYTES / latput_max(rings, 1);
-}
-
 /* How the buffers of a run lie in their ring. */
 struct ring_use {
     size_t align, span, first_lap;
@@ -189,7 +184,9 @@ static struct ring_use deal(const struct staging *staging, unsigned number)
     const struct latput_inputs *inputs = frames->inputs;
     const struct latput_buffer *buffer = &inputs->buffers[number];
     const struct latput_extent *extents = frames->extents;
-    const size_t element = latput_element_bytes(buffer), ring_bytes = ring_share(inputs);
+    const size_t element = latput_element_bytes(buffer),
+                 ring_bytes = LATPUT_RING_BYTES /
+                              (inputs->buffer_count - __builtin_popcount(latput_states_of(inputs)));
     struct ring_use use = {LATPUT_CACHE_LINE, 0, staging->calls, true,
                            !buffer->is_string && buffer->fill.draw != LATPUT_SEQUENCE &&
                                LATPUT_CACHE_LINE % element == 0 && !inputs->cold};

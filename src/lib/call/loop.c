@@ -252,9 +252,15 @@ static void write_call(struct loop_writer *writer)
     if (writer->call->is_variadic)
         latput_emit_variadic(&writer->code, convention->vectors_used);
     latput_emit_call(&writer->code, writer->target);
+    if (design->is_fenced)
+        latput_emit_fence(&writer->code);
     if (link->slots) {
-        unread = link->from.file == LATPUT_OTHER_FILE;
-        make_token(writer, is_alone || (unread && !has_results) ? close_chain(writer) : link->from);
+        bool is_in_order = link->from.file == LATPUT_OTHER_FILE;
+        for (; is_in_order && has_results && unread < link->from.number; unread++)
+            latput_emit_discard(&writer->code, convention->results[unread].place);
+        unread += is_in_order;
+        make_token(writer,
+                   is_alone || (is_in_order && !has_results) ? close_chain(writer) : link->from);
     }
     bool stores = design->stores_results || (feeds_result(design) && !feeds_registers(writer));
     if (stores && (has_results || convention->results->place.file != LATPUT_OTHER_FILE))

@@ -30,6 +30,7 @@ struct latput_design {
     struct latput_feed feeds[LATPUT_MAX_FEEDS];
     size_t feed_count;
     bool stores_results;
+    bool is_fenced; /* each call ends before the next starts */
     /* Slots that are loaded a call ahead, as far as registers last. A store whose address comes
      * straight from a load can cost five cycles more than in a caller that has it at hand. */
     uint64_t early_slots;

@@ -1,5 +1,6 @@
 #include "lib/check/effects.h"
 
+#include "lib/check/outputs.h"
 #include "lib/type/value.h"
 
 #include <stdlib.h>
@@ -38,12 +39,18 @@ bool latput_note_writes(struct latput_effects *effects, const struct latput_guar
                                latput_buffer_name(wanted), end - 1);
         while (buffer->pristine[first] == buffer->start[first])
             first++;
-        if (effects->written >> i & 1)
+        bool ends_early = end + NEAR_THE_END < buffer->extent.bytes;
+        if (effects->written >> i & 1) {
+            effects->moves |=
+                (uint32_t)(ends_early &&
+                           labs((long)end - (long)effects->spans[i].end) >= NEAR_THE_END)
+                << i;
             first = latput_min(first, effects->spans[i].first);
+        }
         effects->spans[i].first = first;
         effects->spans[i].end = latput_max(end, effects->spans[i].end);
         effects->written |= 1U << i;
-        effects->ends_early |= (uint32_t)(end + NEAR_THE_END < buffer->extent.bytes) << i;
+        effects->ends_early |= (uint32_t)ends_early << i;
         /* A state's contents, or constant ones, cannot be changed to see whether they matter. */
         if (wanted->role == LATPUT_INOUT ||
             (wanted->role != LATPUT_OUT &&

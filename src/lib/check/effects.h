@@ -7,6 +7,7 @@
 struct latput_effects {
     uint32_t written;
     uint32_t ends_early;                     /* written, but not to the end */
+    uint32_t moves;                          /* written in other places from call to call */
     uint32_t is_read;                        /* of those written */
     uint32_t depends_on[LATPUT_MAX_BUFFERS]; /* whose contents decide what is written there */
     struct {

@@ -70,6 +70,18 @@ static int sign_of(const struct latput_type *type, const void *value)
     return (number > 0) - (number < 0);
 }
 
+/* Each side's state has its own memory on the heap. */
+static bool is_own_address(const struct latput_guarded_call *guarded,
+                           const struct latput_outputs *wanted, size_t number, size_t at)
+{
+    const struct latput_guarded_buffer *buffer = &guarded->buffers[number];
+
+    at -= at % 8;
+    return guarded->inputs->buffers[number].is_state && at + 8 <= buffer->extent.bytes &&
+           latput_points_elsewhere(guarded, buffer->start + at) &&
+           latput_points_elsewhere(guarded, wanted->buffers[number] + at);
+}
+
 /* Both sides ran on buffers at the same addresses, so returned pointers compare as they are. */
 void latput_compare_outputs(const struct latput_guarded_call *guarded,
                             const struct latput_outputs *wanted, const char *baseline,
@@ -92,7 +104,10 @@ void latput_compare_outputs(const struct latput_guarded_call *guarded,
         if (memcmp(wanted->buffers[i], buffer->start, buffer->extent.bytes) == 0)
             continue;
         for (size_t at = 0; at + size <= buffer->extent.bytes && isfinite(worst->ulps); at += size)
-            compare_pair(&comparison, &(struct pair){element->type, wanted->buffers[i] + at,
-                                                     buffer->start + at, element->name, at / size});
+            if (memcmp(wanted->buffers[i] + at, buffer->start + at, size) != 0 &&
+                !is_own_address(guarded, wanted, i, at))
+                compare_pair(&comparison,
+                             &(struct pair){element->type, wanted->buffers[i] + at,
+                                            buffer->start + at, element->name, at / size});
     }
 }

@@ -1,7 +1,7 @@
 /* How far a function's outputs are from its baseline's. */
 #pragma once
 
-#include "lib/check/guarded_call.h"
+#include "lib/check/outputs.h"
 
 /* The largest difference so far. */
 struct latput_difference {

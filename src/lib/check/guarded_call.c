@@ -138,7 +138,11 @@ static void place_buffers(struct latput_guarded_call *guarded, bool is_flush)
         uintptr_t latest = (uintptr_t)end_of(buffer) - extent->pad - extent->bytes - offset;
         buffer->start = (unsigned char *)(latest / align * align + offset);
         memset(buffer->start - MARGIN_BYTES, MARGIN, MARGIN_BYTES);
-        memcpy(buffer->start, buffer->pristine, extent->bytes);
+        /* A state is never taken back: it may own memory that has been freed since. */
+        if (wanted->is_state && guarded->is_initialized)
+            memcpy(buffer->pristine, buffer->start, extent->bytes);
+        else
+            memcpy(buffer->start, buffer->pristine, extent->bytes);
         memset(buffer->start + extent->bytes, MARGIN,
                end_of(buffer) - buffer->start - extent->bytes);
         *latput_buffer_pointer(guarded->signature, wanted, guarded->activity->row) = buffer->start;
@@ -154,12 +158,14 @@ void latput_guarded_refill(struct latput_guarded_call *guarded, size_t number)
                        guarded->buffers[number].extent.bytes, &guarded->rows.random);
 }
 
-static void keep_states(struct latput_guarded_call *guarded)
+void latput_guarded_initialize(struct latput_guarded_call *guarded)
 {
-    for (size_t i = 0; i < guarded->inputs->buffer_count; i++)
-        if (guarded->inputs->buffers[i].is_state)
-            memcpy(guarded->buffers[i].pristine, guarded->buffers[i].start,
-                   guarded->buffers[i].extent.bytes);
+    guarded->is_initialized = false;
+    place_buffers(guarded, false);
+    if (!guarded->skips_init)
+        latput_run_hook(guarded->inputs->init, guarded->activity->row, guarded->activity,
+                        LATPUT_IN_INIT);
+    guarded->is_initialized = true;
 }
 
 bool latput_guarded_load(struct latput_guarded_call *guarded, struct latput_error *error)
@@ -188,15 +194,10 @@ bool latput_guarded_load(struct latput_guarded_call *guarded, struct latput_erro
             return false;
         latput_guarded_refill(guarded, i);
     }
-    if (!guarded->is_initialized) {
-        place_buffers(guarded, false);
-        latput_run_hook(inputs->init, activity->row, activity, LATPUT_IN_INIT);
-        if (inputs->buffer_count > 0 && !watch_faults(error))
-            return false;
-    }
-    guarded->is_initialized = true;
-    keep_states(guarded);
-    return true;
+    if (guarded->is_initialized)
+        return true;
+    latput_guarded_initialize(guarded);
+    return inputs->buffer_count == 0 || watch_faults(error);
 }
 
 static bool overstep(const struct latput_guarded_call *guarded,
@@ -256,12 +257,17 @@ static bool call(struct latput_guarded_call *guarded, bool is_forgiving, struct 
     return overstep(guarded, fault.buffer, fault.address, fault.wrote, error);
 }
 
+static void reset(const struct latput_guarded_call *guarded)
+{
+    latput_run_hook(guarded->inputs->reset, guarded->activity->row, guarded->activity,
+                    LATPUT_IN_RESET);
+}
+
 static bool call_afresh(struct latput_guarded_call *guarded, bool is_flush,
                         struct latput_error *error)
 {
     place_buffers(guarded, is_flush);
-    latput_run_hook(guarded->inputs->reset, guarded->activity->row, guarded->activity,
-                    LATPUT_IN_RESET);
+    reset(guarded);
     return call(guarded, is_flush, error);
 }
 
@@ -282,7 +288,14 @@ bool latput_guarded_run_flush(struct latput_guarded_call *guarded, struct latput
 bool latput_guarded_survives_reuse(struct latput_guarded_call *guarded)
 {
     struct latput_error ignored;
-    return call(guarded, true, &ignored) && margins_hold(guarded, &ignored);
+
+    if (!latput_trial_begin(guarded->activity, guarded->failed_trials, LATPUT_SECOND_CALL_TRIAL,
+                            guarded->seconds))
+        return false;
+    reset(guarded);
+    bool survives = call(guarded, true, &ignored) && margins_hold(guarded, &ignored);
+    latput_trial_end(guarded->activity);
+    return survives;
 }
 
 bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number)
@@ -291,8 +304,7 @@ bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number)
     struct latput_error ignored;
 
     place_buffers(guarded, false);
-    latput_run_hook(guarded->inputs->reset, guarded->activity->row, guarded->activity,
-                    LATPUT_IN_RESET);
+    reset(guarded);
     fault.read_only = &guarded->buffers[number];
     mprotect(region->start, region->bytes, PROT_READ);
     call(guarded, true, &ignored);
@@ -300,24 +312,4 @@ bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number)
     bool has_stored = !fault.read_only;
     fault.read_only = NULL;
     return has_stored;
-}
-
-bool latput_outputs_save(struct latput_outputs *outputs, const struct latput_guarded_call *guarded,
-                         struct latput_error *error)
-{
-    memcpy(outputs->result, guarded->result, sizeof outputs->result);
-    for (size_t i = 0; i < guarded->inputs->buffer_count; i++) {
-        free(outputs->buffers[i]);
-        outputs->buffers[i] = malloc(guarded->buffers[i].extent.bytes + 1);
-        if (!outputs->buffers[i])
-            return latput_fail(error, "out of memory");
-        memcpy(outputs->buffers[i], guarded->buffers[i].start, guarded->buffers[i].extent.bytes);
-    }
-    return true;
-}
-
-void latput_outputs_free(struct latput_outputs *outputs)
-{
-    for (size_t i = 0; i < LATPUT_MAX_BUFFERS; i++)
-        free(outputs->buffers[i]);
 }

@@ -16,6 +16,9 @@ struct latput_guarded_call {
     const struct latput_call *call;
     struct latput_activity *activity; /* holds the row */
 
+    uint32_t failed_trials;
+    bool skips_init; /* which has run in this process, and has no state to fill */
+
     const void *function;
     enum latput_phase phase;
 
@@ -29,13 +32,7 @@ struct latput_guarded_call {
     bool is_initialized;
 };
 
-/* A copy of all that a call gave. */
-struct latput_outputs {
-    _Alignas(64) unsigned char result[LATPUT_MAX_VALUE_BYTES];
-    unsigned char *buffers[LATPUT_MAX_BUFFERS];
-};
-
-/* The caller sets the first four members here, and the next two before each call. */
+/* The caller sets the first six members here, and the next two before each call. */
 bool latput_guarded_open(struct latput_guarded_call *guarded, uint64_t seed,
                          struct latput_error *error);
 void latput_guarded_close(struct latput_guarded_call *guarded);
@@ -43,6 +40,9 @@ void latput_guarded_close(struct latput_guarded_call *guarded);
 /* Draws the next row, and fills its buffers. A state goes on from the last call. */
 bool latput_guarded_load(struct latput_guarded_call *guarded, struct latput_error *error);
 void latput_guarded_refill(struct latput_guarded_call *guarded, size_t number);
+
+/* Makes new states from their `pristine` contents. The first load does that. */
+void latput_guarded_initialize(struct latput_guarded_call *guarded);
 
 /* Calls the function on the loaded row, from the buffers' first contents. False if it broke the ABI
  * or left its buffers. Any other fault ends the process. */
@@ -58,7 +58,3 @@ bool latput_guarded_survives_reuse(struct latput_guarded_call *guarded);
 
 /* Whether the function stores to buffer NUMBER, even what was there already. */
 bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number);
-
-bool latput_outputs_save(struct latput_outputs *outputs, const struct latput_guarded_call *guarded,
-                         struct latput_error *error);
-void latput_outputs_free(struct latput_outputs *outputs);

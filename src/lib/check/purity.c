@@ -1,13 +1,10 @@
 #include "lib/check/purity.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-struct mapping {
-    const uint64_t *start, *end;
-};
-
-enum { MOST_MAPPINGS = 128, MOST_HASHED_BYTES = 8 << 20 };
+enum { MOST_LISTED_BYTES = 32 << 10, MOST_HASHED_BYTES = 8 << 20 };
 
 static bool is_own(const struct latput_frames *frames, const void *start)
 {
@@ -18,47 +15,42 @@ static bool is_own(const struct latput_frames *frames, const void *start)
     return start == frames->memory.start;
 }
 
-/* 0 if there are too many, or too large ones, or the system does not say. */
-static size_t writable_mappings(const struct latput_frames *frames, struct mapping *mappings)
+/* Uses no heap, which is among what it hashes. 0 if the memory is too large, or is not listed. */
+__attribute__((no_sanitize_address)) static uint64_t hash_memory(const struct latput_frames *frames)
 {
-    FILE *file = fopen("/proc/self/maps", "re");
-    size_t count = 0, bytes = 0;
-    char line[512], *rest;
+    char text[MOST_LISTED_BYTES], *rest;
+    uint64_t sum = 0, sum_of_sums = 1;
+    size_t used = 0, bytes = 0;
+    int fd = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
 
-    while (file && count < MOST_MAPPINGS && fgets(line, sizeof line, file)) {
-        uintptr_t start = strtoull(line, &rest, 16),
-                  end = strtoull(rest + (*rest == '-'), &rest, 16);
-        bool is_stack = start <= (uintptr_t)line && (uintptr_t)line < end;
-        if (strncmp(rest, " rw", 3) == 0 && rest[4] == 'p' && !is_stack &&
-            !is_own(frames, (void *)start)) {
-            mappings[count++] = (struct mapping){(void *)start, (void *)end};
-            bytes += end - start;
-        }
-    }
-    if (file)
-        fclose(file);
-    return count < MOST_MAPPINGS && bytes <= MOST_HASHED_BYTES ? count : 0;
-}
-
-static uint64_t hash_of(const struct mapping *mappings, size_t count)
-{
-    uint64_t sum = 0, sum_of_sums = 0;
-
-    for (size_t i = 0; i < count; i++)
-        for (const volatile uint64_t *word = mappings[i].start; word < mappings[i].end; word++)
+    for (ssize_t got; fd >= 0 && (got = read(fd, text + used, sizeof text - 1 - used)) > 0;)
+        used += got;
+    if (fd < 0 || close(fd) != 0 || used == 0 || used == sizeof text - 1)
+        return 0;
+    text[used] = '\0';
+    for (char *line = text; *line; line = strchrnul(line, '\n'), line += *line != '\0') {
+        uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
+        bool is_stack = start <= (uintptr_t)__builtin_frame_address(0) &&
+                        (uintptr_t)__builtin_frame_address(0) < end;
+        if (strncmp(rest, " rw", 3) != 0 || rest[4] != 'p' || is_stack ||
+            is_own(frames, (void *)start))
+            continue;
+        if ((bytes += end - start) > MOST_HASHED_BYTES)
+            return 0;
+        for (const volatile uint64_t *word = (void *)start; (uintptr_t)word < end; word++)
             sum_of_sums += sum += *word;
+    }
     return latput_random(&sum) ^ sum_of_sums;
 }
 
 bool latput_changes_memory(latput_loop *loop, size_t iterations, const struct latput_frames *frames)
 {
-    struct mapping mappings[MOST_MAPPINGS];
-    size_t count = writable_mappings(frames, mappings);
+    uint64_t before = hash_memory(frames);
 
-    if (count == 0)
+    if (before == 0)
         return true;
-    uint64_t before = hash_of(mappings, count);
     latput_enter(frames->activity, LATPUT_IN_CALL);
     loop(iterations, frames->memory.start);
-    return hash_of(mappings, count) != before;
+    latput_enter(frames->activity, LATPUT_OWN_WORK);
+    return hash_memory(frames) != before;
 }

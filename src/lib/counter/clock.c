@@ -218,9 +218,10 @@ static struct latput_refusal try_pmu(struct latput_timebase *base)
     if (base->pmu) {
         base->user_access = clock.cycles.page != NULL;
         base->read_traps = clock.base.read_traps = read_traps(&clock);
-        /* The jitter of a read must stay small. */
+
         base->sample_ticks =
-            fmax(base->sample_ticks, 50 * least_reading(&clock, 0).cycles * base->ticks_per_cycle);
+            fmax(base->sample_ticks,
+                 LATPUT_SAMPLE_READS * least_reading(&clock, 0).cycles * base->ticks_per_cycle);
     }
     latput_clock_close(&clock);
     return refusal;

@@ -4,13 +4,17 @@
 #include "lib/experiment/function_result.h"
 
 static bool run_check(const struct latput_step_context *context, const struct latput_check *check,
-                      struct latput_findings *findings)
+                      bool is_second, struct latput_findings *findings)
 {
     const struct latput_function_job *job = context->parameters;
     const struct latput_function_plan *plan = context->plan;
     struct latput_reply *reply = context->reply;
-    struct latput_guarded_call guarded = {job->signature, job->inputs, &plan->call,
-                                          &context->shared->activity};
+    struct latput_guarded_call guarded = {job->signature,
+                                          job->inputs,
+                                          &plan->call,
+                                          &context->shared->activity,
+                                          context->request->failed_trials,
+                                          is_second && !latput_states_of(job->inputs)};
     enum latput_verdict verdict =
         latput_guarded_open(&guarded, context->request->seed, &reply->error)
             ? latput_check(check, &guarded, findings, &reply->error)
@@ -46,6 +50,21 @@ static struct latput_check check_of(const struct latput_step_context *context, c
     return check;
 }
 
+/* The buffer would be made for the drawn value, and the call get the fed one. */
+static bool check_feeds(const struct latput_function_job *job, struct latput_error *error)
+{
+    for (size_t i = 0; i < job->inputs->feed_count; i++)
+        for (size_t j = 0; j < job->inputs->buffer_count; j++) {
+            const struct latput_member *fed = &job->signature->members[job->inputs->feeds[i].to],
+                                       *length = job->inputs->buffers[j].length.member;
+            if (length && length->offset == fed->offset)
+                return latput_fail(error,
+                                   "--feed: '%s' cannot be fed, since it gives the size of '%s'",
+                                   fed->name, latput_buffer_name(&job->inputs->buffers[j]));
+        }
+    return true;
+}
+
 static bool check(const struct latput_step_context *context)
 {
     const struct latput_function_job *job = context->parameters,
@@ -55,7 +74,7 @@ static bool check(const struct latput_step_context *context)
     const void *function = NULL, *baseline = NULL;
 
     plan->findings = (struct latput_findings){0};
-    if (!latput_inputs_check(job->inputs, error) ||
+    if (!latput_inputs_check(job->inputs, error) || !check_feeds(job, error) ||
         (!plan->has_call && !latput_call_of(&plan->call, job->signature, error)) ||
         !(function = latput_find_function(&job->target, plan->file, context)) ||
         (other && !(baseline = latput_find_function(&other->target, NULL, context)))) {
@@ -64,11 +83,11 @@ static bool check(const struct latput_step_context *context)
     }
     struct latput_check against = check_of(context, function, baseline),
                         alone = check_of(context, function, NULL);
-    if (baseline && !run_check(context, &against, &plan->findings))
+    if (baseline && !run_check(context, &against, false, &plan->findings))
         return false;
     /* A rival's plan must not depend on its baseline. */
     plan->findings.effects = (struct latput_effects){0};
-    return run_check(context, &alone, &plan->findings);
+    return run_check(context, &alone, baseline != NULL, &plan->findings);
 }
 
 static bool diagnose(const struct latput_step_context *context)
@@ -78,7 +97,7 @@ static bool diagnose(const struct latput_step_context *context)
     struct latput_check search = {latput_find_function(&job->target, NULL, context),
                                   .most_rows = SIZE_MAX, .seconds = 1};
 
-    return search.function && run_check(context, &search, &findings);
+    return search.function && run_check(context, &search, false, &findings);
 }
 
 static void explain_death(const void *parameters, const struct latput_activity *activity,

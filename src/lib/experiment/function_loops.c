@@ -114,6 +114,7 @@ static struct latput_run prepare_one_row(struct latput_task *any, size_t calls, 
     (void)is_lead_in, (void)error;
     if (has_function) {
         latput_rows_seek(&frames->rows, task->row);
+        frames->calls_since_reset = 0;
         if (!stage(task, 1, false).loop)
             return (struct latput_run){0};
         return (struct latput_run){task->loop, frame, calls, calls};
@@ -141,6 +142,7 @@ static void follow_path(struct latput_call_task *task, enum latput_function_loop
     bool with_addresses = path->word.bytes > 0;
 
     design->link = path->link;
+    design->is_fenced = path->is_fenced;
     if (loop == LATPUT_LOOP_LONGER || loop == LATPUT_LOOP_LONGER_LINK)
         design->link.multiplications = path->lengthening;
     if (design->callee == LATPUT_LINK_ALONE)
@@ -218,6 +220,7 @@ bool latput_call_task(struct latput_call_task *task, struct latput_subject *subj
                                   {callees[loop]},
                                   {latput_frame_bytes(&plan->call, false), plan->reuses_buffers}};
     subject->frames.rows.order = LATPUT_INDEPENDENT;
+    subject->frames.calls_since_reset = 0;
     if (path)
         follow_path(task, loop, path);
     task->design.early_slots = early_slots(subject, &task->design);
@@ -328,7 +331,10 @@ static bool warm_up(struct latput_subject *subject, double start)
     context->reply->set_up_seconds = latput_seconds() - start;
     latput_task_size(&task.task, profile->cycles, &context->gate->clock->base);
     context->reply->has_settled =
-        context->request->settles && !context->request->is_stateless &&
+        (context->request->settles ||
+         (profile->varies && profile->cycles > LATPUT_SETTLING_CYCLES &&
+          profile->spike_distance == 0)) &&
+        !context->request->is_stateless &&
         (profile->cycles > LATPUT_SETTLING_CYCLES || isinf(profile->recovery_cycles)) &&
         task.task.samples > 1;
     double end =

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_CANDIDATES = 64, FINALISTS = 4, SEARCH_RUN_CYCLES = 3000 };
+enum { MOST_CANDIDATES = 256, FINALISTS = 4, SEARCH_RUN_CYCLES = 3000 };
 
 static bool is_long(const struct latput_subject *subject)
 {
@@ -29,8 +29,9 @@ static bool add_path(struct latput_subject *subject, struct latput_path path)
             return false;
         path.cycles = fmax(path.cycles, cycles);
     }
-    /* About a tenth longer: enough to see, too little to bind a loop that was not bound. */
-    path.lengthening = (unsigned)fmin(2 + path.cycles / 50, 32);
+
+    path.lengthening =
+        (unsigned)fmin(2 + path.cycles / LATPUT_CYCLES_PER_LENGTHENING, LATPUT_MOST_LENGTHENING);
     path.is_judged = path.cycles < LATPUT_JUDGED_CYCLES;
     for (size_t i = 1; i < plan->path_count; i++)
         quickest = plan->paths[i].cycles < quickest->cycles ? &plan->paths[i] : quickest;
@@ -132,11 +133,15 @@ static size_t list_words(const struct latput_subject *subject, const struct latp
     const size_t words =
         latput_divide_up(is_result ? type->size : effects->spans[number].end, step) - first;
     const double cycles = subject->plan->profile.cycles;
-    const size_t most = cycles > LATPUT_UNOVERLAPPED_CYCLES ? 1
-                        : cycles > LATPUT_JUDGED_CYCLES     ? 4
-                                                            : MOST_CANDIDATES;
+    const size_t most = cycles > LATPUT_UNOVERLAPPED_CYCLES       ? 1
+                        : cycles > LATPUT_JUDGED_CYCLES           ? 4
+                        : subject->context->request->is_stateless ? MOST_CANDIDATES / 8
+                                                                  : MOST_CANDIDATES;
     const size_t count = latput_min(words, most), end = count / 4;
 
+    subject->plan->may_miss_words |= cycles < LATPUT_JUDGED_CYCLES &&
+                                     ((count < words && !subject->context->request->is_stateless) ||
+                                      effects->moves >> number & 1);
     for (size_t i = 0; i < count; i++) {
         size_t back = i < end || count == 1 ? i
                       : i >= count - end    ? words - (count - i)
@@ -232,12 +237,12 @@ static bool add_real_chains(struct latput_subject *subject, unsigned number, uns
             continue;
         if (!is_real && !effects->overruns_on_reuse && cycles < LATPUT_UNOVERLAPPED_CYCLES &&
             *trial < 2 * LATPUT_MAX_PATHS && can_feed(subject, from, &inputs->buffers[i]) &&
-            latput_trial_begin(subject, (*trial)++, LATPUT_LONG_RUN_CYCLES) &&
+            latput_begin_timed_trial(subject, (*trial)++, LATPUT_LONG_RUN_CYCLES) &&
             !latput_try_chain(subject, &path, &is_real))
             return false;
         if (is_real && !add_path(subject, path))
             return false;
-        latput_trial_end(subject);
+        latput_trial_end(subject->frames.activity);
     }
     return true;
 }
@@ -263,6 +268,9 @@ bool latput_find_paths(struct latput_subject *subject)
             (!add_real_chains(subject, i, &trial) || (!is_own_chain && !add_links(subject, path))))
             return false;
     }
+    if (subject->plan->may_miss_words &&
+        !add_path(subject, (struct latput_path){.is_fenced = true}))
+        return false;
     if (job->signature->result_is_ignored || (effects->written && !effects->has_own_result))
         return true;
     path.word.buffer = LATPUT_RESULT_BUFFER;
@@ -270,7 +278,7 @@ bool latput_find_paths(struct latput_subject *subject)
         return add_links(subject, path);
     for (unsigned i = 0; i < convention->result_count; i++) {
         path.link.from = convention->results[i].place;
-        if ((i == 0 || path.link.from.file != LATPUT_OTHER_FILE) && !add_links(subject, path))
+        if (!add_links(subject, path))
             return false;
     }
     return true;

@@ -13,13 +13,13 @@ enum {
     COLD_BYTES = 4 << 20,
     COLD_CALLS = 128,
     SURVEYED_ROWS = 8192,
-    DEAR_CYCLES = 1000, /* beside which no cache that inputs could hit by chance saves much */
+
 };
 
 /* What the rows say of the buffers in rings. */
 struct ring_demand {
     double bytes; /* for each call, on average */
-    bool sizes_vary, strings_vary, has_large;
+    bool sizes_vary, would_clash, has_large;
 };
 
 static bool survey_buffers(struct latput_subject *subject, struct ring_demand *demand)
@@ -40,7 +40,8 @@ static bool survey_buffers(struct latput_subject *subject, struct ring_demand *d
             demand->bytes +=
                 buffer->is_state ? 0 : (double)latput_extent_stride(&extent) / (double)rows;
             demand->sizes_vary |= varies;
-            demand->strings_vary |= varies && buffer->is_string;
+            demand->would_clash |=
+                varies && (buffer->is_string || inputs->reset_arguments >> buffer->argument & 1);
             demand->has_large |= !buffer->is_state && extent.bytes > LATPUT_REFILLED_BYTES;
         }
     }
@@ -59,27 +60,19 @@ static bool updates_a_ring(const struct latput_subject *subject)
     return false;
 }
 
-/* Strings of different lengths would cut each other short. Large buffers cannot be tried: they are
- * in other caches when they have just been filled. */
+/* Strings of different lengths would cut each other short, as may what --reset writes. Large
+ * buffers cannot be tried: they are in other caches when they have just been filled. */
 static bool choose_reuse(struct latput_subject *subject, const struct ring_demand *demand)
 {
     struct latput_function_plan *plan = subject->plan;
 
-    if (demand->bytes == 0 || subject->job->inputs->cold || demand->strings_vary ||
+    if (demand->bytes == 0 || subject->job->inputs->cold || demand->would_clash ||
         plan->findings.effects.overruns_on_reuse)
         return true;
     if (!demand->has_large)
         return latput_try_reuse(subject);
     plan->reuses_buffers = !updates_a_ring(subject);
     return true;
-}
-
-static bool writes_a_state(const struct latput_subject *subject)
-{
-    for (size_t i = 0; i < subject->job->inputs->buffer_count; i++)
-        if (subject->job->inputs->buffers[i].is_state && subject->frames.written >> i & 1)
-            return true;
-    return false;
 }
 
 static bool test_purity(struct latput_call_task *task, bool *is_pure)
@@ -91,8 +84,9 @@ static bool test_purity(struct latput_call_task *task, bool *is_pure)
 
     *is_pure = context->request->is_stateless;
     if (*is_pure || !context->shared->owns_process || subject->plan->uses_threads ||
-        writes_a_state(subject) || cycles > 10 * LATPUT_LONG_CALL_CYCLES ||
-        (cycles * LATPUT_PILOT_CALLS < second * LATPUT_PURE_PILOT_SECONDS &&
+        subject->frames.written & latput_states_of(subject->job->inputs) ||
+        cycles > 10 * LATPUT_LONG_CALL_CYCLES ||
+        (cycles * LATPUT_PILOT_CALLS < second * LATPUT_STATELESS_PILOT_SECONDS &&
          !subject->frames.rows.listed && !subject->job->inputs->buffer_count))
         return true;
     latput_task_size(&task->task, cycles, &context->shared->base);
@@ -118,13 +112,37 @@ static void cover_cycles(const struct latput_subject *subject, struct latput_pro
         profile->round_iterations /= 4;
     profile->round_iterations =
         latput_keeps_order(subject->job->inputs) ? listed : fmax(profile->round_iterations, listed);
-    if (plan->reset_every > 1 &&
-        (double)plan->reset_every * profile->cycles > LATPUT_SHORT_RUN_CYCLES &&
+    const struct latput_shared *shared = subject->context->shared;
+    double period_cycles = (double)plan->reset_every * profile->cycles;
+    /* If rounds cannot span the resets, the pilot has seen more than they will, and judged the
+     * drift. */
+    if (plan->reset_every > 1 && period_cycles > LATPUT_SHORT_RUN_CYCLES &&
+        period_cycles <
+            LATPUT_PILOT_SHARE * shared->max_seconds * latput_cycles_per_second(&shared->base) &&
         (double)plan->reset_every > profile->spike_distance) {
         profile->spike_distance = (double)plan->reset_every;
         profile->varies = true;
         profile->is_drifting = false;
     }
+}
+
+static double pilot_seconds(const struct latput_subject *subject)
+{
+    const struct latput_step_context *context = subject->context;
+    const struct latput_profile *profile = &subject->plan->profile;
+    const double limit = context->shared->max_seconds, usual = LATPUT_PILOT_SHARE * limit;
+    const double call = profile->cycles / latput_cycles_per_second(&context->shared->base);
+
+    if (!profile->is_pure)
+        return call * LATPUT_PILOT_CALLS < LATPUT_COUNTING_PILOT_SHARE * limit
+                   ? LATPUT_COUNTING_PILOT_SHARE * limit
+                   : usual;
+    if (context->request->is_stateless)
+        return fmin(usual, fmax(LATPUT_STATELESS_PILOT_SECONDS,
+                                2 * (double)subject->frames.rows.listed * call));
+    return latput_rows_vary(subject->job->inputs, false)
+               ? usual
+               : fmin(usual, LATPUT_CONSTANT_PILOT_SECONDS);
 }
 
 static bool profile_throughput(struct latput_subject *subject, const struct ring_demand *demand,
@@ -144,13 +162,11 @@ static bool profile_throughput(struct latput_subject *subject, const struct ring
         !latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
         return false;
     plan->is_balanced =
-        is_pure && (listed > 0 || demand->sizes_vary || plan->profile.cycles > DEAR_CYCLES);
+        is_pure && (listed > 0 || demand->sizes_vary || plan->profile.cycles > LATPUT_DEAR_CYCLES);
     plan->profile.is_pure = is_pure;
-    if (is_pure) {
-        double listed_seconds =
-            2 * listed * plan->profile.cycles / latput_cycles_per_second(&gate->clock->base);
-        limits.seconds = fmin(limits.seconds, fmax(LATPUT_PURE_PILOT_SECONDS, listed_seconds));
-    }
+    plan->keeps_state = !is_pure && subject->context->shared->owns_process;
+    limits.seconds = pilot_seconds(subject);
+
     if (!latput_pilot(&task.task, gate, &limits, first_cycles, &plan->profile, subject->error))
         return false;
     cover_cycles(subject, &plan->profile);
@@ -181,12 +197,14 @@ static bool time_rows(struct latput_call_task *task, const size_t *rows, size_t 
 
     for (size_t i = 0; i < count; i++) {
         task->row = rows[i];
-        struct latput_run run =
-            task->task.prepare(&task->task, task->task.iterations, false, task->subject->error);
-        if (!run.loop)
-            return false;
-        cycles[i] =
-            fmin(latput_run_cycles(&run, gate), latput_run_cycles(&run, gate)) / (double)run.calls;
+        cycles[i] = INFINITY;
+        for (int pass = 0; pass < 2; pass++) {
+            struct latput_run run =
+                task->task.prepare(&task->task, task->task.iterations, false, task->subject->error);
+            if (!run.loop)
+                return false;
+            cycles[i] = fmin(cycles[i], latput_run_cycles(&run, gate) / (double)run.calls);
+        }
     }
     if (!latput_gate_passed(gate, latput_seconds() - start)) {
         latput_gate_wait(gate, false);
@@ -281,6 +299,7 @@ static bool make_plan(struct latput_subject *subject, const struct latput_pilot_
         subject->context->reply->status = LATPUT_BAD_INPUT;
         return false;
     }
+    plan->most_calls = subject->frames.most_calls;
     if (demand.bytes > 0) {
         size_t calls = (size_t)(inputs->cold ? fmin(COLD_BYTES / demand.bytes, COLD_CALLS)
                                              : LATPUT_RING_BYTES / demand.bytes);

@@ -29,6 +29,7 @@ struct latput_path {
     uint32_t arguments; /* that the link stands for, if it goes only to the slowest of them */
     struct latput_feed feeds[LATPUT_MAX_FEEDS];
     size_t feed_count;
+    bool is_fenced;          /* an upper bound, for outputs that no link is sure to wait for */
     bool is_throughput_loop; /* whose calls wait for each other already */
     unsigned lengthening;    /* multiplications in the longer link */
     bool is_judged;          /* by that longer link */
@@ -51,10 +52,14 @@ struct latput_function_plan {
     bool uses_threads;
     double units_per_call;
 
+    size_t most_calls;   /* in a run */
     size_t ring_calls;   /* whose buffers fit their rings; 0 if none has one */
     bool reuses_buffers; /* so that a run can be longer than that */
     size_t reset_every;
-    bool is_balanced; /* see LATPUT_BALANCED */
+    bool runs_out;       /* after that many calls */
+    bool keeps_state;    /* or has too much memory to tell */
+    bool is_balanced;    /* see LATPUT_BALANCED */
+    bool may_miss_words; /* of an output: they move, or are too many to try */
     struct latput_profile profile, feed_profile;
     struct latput_path paths[LATPUT_MAX_PATHS];
     size_t path_count;

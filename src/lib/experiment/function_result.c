@@ -95,6 +95,8 @@ static void add_edge_error(const struct reduction *reduction, struct latput_metr
     const struct latput_function_plan *plan = reduction->plan;
     double calls = plan->reset_every ? (double)plan->reset_every : INFINITY;
 
+    if (reduction->job->inputs->row_memory_bytes > LATPUT_CACHE_LINE)
+        calls = (double)plan->most_calls;
     if (plan->ring_calls && !plan->reuses_buffers && uses_rings)
         calls = fmin(calls, (double)plan->ring_calls);
     if (latput_keeps_order(reduction->job->inputs))
@@ -118,6 +120,11 @@ static void add_path_metric(const struct reduction *reduction, int number)
                                                      reduction->history, reduction->goal);
 
     metric->chain = path->link.slots ? LATPUT_LINKED_CHAIN : LATPUT_REAL_CHAIN;
+    if (path->is_fenced) {
+        metric->chain = LATPUT_LINKED_CHAIN;
+        metric->figure.not_chained = true;
+        latput_append(metric->name, sizeof metric->name, "a fence after each call");
+    }
     metric->round_trip = recipe.is_round_trip;
     add_edge_error(reduction, metric, path->link.slots);
     if (path->link.slots)
@@ -144,7 +151,7 @@ static void prefer_real_chains(const struct reduction *reduction)
                                       plan->paths[j].feeds->from;
             double real =
                 metrics[j].figure.cycles * (is_same_output ? LATPUT_MEMORY_LINK_FACTOR : 1);
-            if (!plan->paths[j].link.slots &&
+            if (metrics[j].chain == LATPUT_REAL_CHAIN &&
                 link->cycles - link->systematic - LATPUT_LOAD_CYCLES - 1 <= real)
                 metrics[i].role = LATPUT_SIDE_PATH;
         }
@@ -182,6 +189,7 @@ void latput_reduce_function(const void *parameters, const void *any_plan,
     recipe = latput_recipe(LATPUT_LOOP_FLOOR, NULL);
     result->floor_cycles =
         latput_add_metric(result, LATPUT_DETAIL, &recipe, history, goal)->figure.cycles;
+    result->working_loops &= ~((uint64_t)1 << LATPUT_LOOP_FLOOR);
     result->metric_count--; /* the others ask for its loop as long as they need it */
     for (int i = 0; plan->survey.rows > 0 && i < 2; i++) {
         recipe = latput_recipe(LATPUT_LOOP_FASTEST + i, NULL);
@@ -212,28 +220,40 @@ static void describe_survey(struct latput_json *json, const struct latput_survey
 }
 
 static void describe_notes(struct latput_json *json, const struct latput_inputs *inputs,
-                           const struct latput_function_plan *plan)
+                           const struct latput_function_plan *plan,
+                           const struct latput_job_result *result)
 {
-    char copies[LATPUT_MAX_TEXT] = "", resets[LATPUT_MAX_TEXT] = "";
+    const struct latput_metric *latency = latput_headline(result, LATPUT_HEADLINE_LATENCY);
+    const struct latput_profile *profile = &plan->profile;
+    char copies[LATPUT_MAX_TEXT] = "", resets[LATPUT_MAX_TEXT] = "", calls[LATPUT_MAX_TEXT] = "";
 
     for (size_t i = 0; i < inputs->buffer_count && !*copies; i++)
         if (!inputs->buffers[i].is_state && plan->findings.effects.depends_on[i] >> i & 1)
-            snprintf(
-                copies, sizeof copies,
-                "for throughput, calls take turns over fresh copies of '%s', which the function "
-                "updates; if all calls share one, use state(BYTES)",
-                latput_buffer_name(&inputs->buffers[i]));
+            snprintf(copies, sizeof copies,
+                     "for throughput, calls take turns over fresh copies of '%s', which the "
+                     "function updates; if all calls share one, use state(BYTES)",
+                     latput_buffer_name(&inputs->buffers[i]));
     if (plan->reset_every && !inputs->reset_every)
         snprintf(resets, sizeof resets,
-                 "the cost drops %zu calls after --reset, so that runs this often; --reset-every "
-                 "overrules it",
-                 plan->reset_every);
-    latput_json_texts(json, "notes",
-                      (const char *[]){copies, resets,
-                                       plan->uses_threads
-                                           ? "the function uses threads, so it was not pinned"
-                                           : NULL},
-                      3);
+                 "the figures are the mean of the first %zu calls after --reset%s; "
+                 "--reset-every chooses another number",
+                 plan->reset_every, plan->runs_out ? ", since later ones cost far less" : "");
+    if (plan->keeps_state && !plan->reset_every && profile->pilot_iterations > 0 &&
+        profile->pilot_iterations < LATPUT_PILOT_CALLS)
+        snprintf(calls, sizeof calls,
+                 "the function may keep a state, and there was time for only %.0f calls in a row; "
+                 "a longer --max-time would show what it costs after more",
+                 profile->pilot_iterations);
+    bool is_cheaper_when_fed =
+        inputs->feed_count > 0 && latency &&
+        latency->figure.high < LATPUT_RUN_OUT_SHARE * result->metrics->figure.low;
+    const char *notes[] = {
+        copies, resets, calls,
+        is_cheaper_when_fed
+            ? "the fed values soon cost far less than the drawn ones, which the throughput is for"
+            : NULL,
+        plan->uses_threads ? "the function uses threads, so it was not pinned" : NULL};
+    latput_json_texts(json, "notes", notes, LATPUT_COUNT(notes));
 }
 
 void latput_describe_function(struct latput_json *json, const void *parameters,
@@ -274,5 +294,5 @@ void latput_describe_function(struct latput_json *json, const void *parameters,
     }
     if (plan->survey.rows > 0)
         describe_survey(json, &plan->survey, result->metrics + FIRST_PATH + plan->path_count);
-    describe_notes(json, job->inputs, plan);
+    describe_notes(json, job->inputs, plan, result);
 }

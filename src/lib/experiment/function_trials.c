@@ -5,22 +5,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { REUSE_TRIAL = 31, FEWEST_PAIRS = 6, MOST_PAIRS = 48 };
+enum { FEWEST_PAIRS = 6, MOST_PAIRS = 48 };
 
-bool latput_trial_begin(const struct latput_subject *subject, unsigned trial, double cycles)
+bool latput_begin_timed_trial(const struct latput_subject *subject, unsigned trial, double cycles)
 {
-    struct latput_shared *shared = subject->context->shared;
-
-    if (subject->context->request->failed_trials >> trial & 1)
-        return false;
-    shared->activity.trial_seconds = 0.2 + 100 * cycles / latput_cycles_per_second(&shared->base);
-    shared->activity.trial = 1U << trial;
-    return true;
-}
-
-void latput_trial_end(const struct latput_subject *subject)
-{
-    subject->context->shared->activity.trial = 0;
+    return latput_trial_begin(subject->frames.activity, subject->context->request->failed_trials,
+                              trial,
+                              cycles / latput_cycles_per_second(&subject->context->shared->base));
 }
 
 /* Runs of two kinds, timed in turn, so that a busy sibling slows both. */
@@ -35,11 +26,11 @@ struct pairs {
 /* Returns whether more pairs are needed. */
 static bool add_pair(struct pairs *pairs, double usual, double other)
 {
-    const double most_seconds = 0.02;
 
     pairs->usual[pairs->count] = usual;
     pairs->excess[pairs->count++] = other - usual;
-    bool is_late = latput_seconds() > pairs->start_seconds + most_seconds && pairs->count >= 3;
+    bool is_late =
+        latput_seconds() > pairs->start_seconds + LATPUT_TRIAL_SECONDS && pairs->count >= 3;
     if (pairs->count < FEWEST_PAIRS && !is_late)
         return true;
     struct latput_estimate excess =
@@ -80,7 +71,8 @@ bool latput_try_reuse(struct latput_subject *subject)
         latput_min(latput_max(task.task.iterations, 2 * lap), task.task.most_iterations);
     /* The first lap of a run has fresh buffers, and the last has the most used ones. */
     for (bool more = task.task.iterations > lap && calls > lap &&
-                     latput_trial_begin(subject, REUSE_TRIAL, (double)calls * plan->profile.cycles);
+                     latput_begin_timed_trial(subject, LATPUT_REUSE_TRIAL,
+                                              (double)calls * plan->profile.cycles);
          more;) {
         struct latput_run run = task.task.prepare(&task.task, calls, false, subject->error);
         if (!run.loop)
@@ -95,7 +87,7 @@ bool latput_try_reuse(struct latput_subject *subject)
         run_untimed(subject, part_of(run, &task, first_lap, 0), run.calls - first_lap - timed);
         more = add_pair(&pairs, fresh, latput_run_cycles(&last, gate));
     }
-    latput_trial_end(subject);
+    latput_trial_end(subject->frames.activity);
     plan->reuses_buffers = pairs.are_alike;
     return true;
 }
@@ -244,10 +236,27 @@ static size_t steepest_drop(const double *values, size_t count)
     return place;
 }
 
+/* Sets GOOD to the calls before the state runs out, if it does within COUNT. */
+static bool find_run_out(struct latput_call_task *task, size_t count, size_t *good)
+{
+    double cycles[MOST_WATCHED];
+
+    if (!time_each_call(task, count, true, cycles))
+        return false;
+    size_t drop = steepest_drop(cycles, count);
+    double early = mean_of(cycles, drop), limit = LATPUT_RUN_OUT_SHARE * early;
+    if (mean_of(cycles + drop, count - drop) > fmin(limit, early - LATPUT_EDGE_CYCLES))
+        return true;
+    /* The first calls of any run find the predictors cold, with or without a reset. */
+    if (!time_each_call(task, latput_min(drop + 8, count), false, cycles))
+        return false;
+    *good = mean_of(cycles, drop) < limit ? drop : *good;
+    return true;
+}
+
 bool latput_try_reset(struct latput_subject *subject)
 {
     struct latput_call_task task;
-    double cycles[MOST_WATCHED];
 
     if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
         return false;
@@ -255,19 +264,10 @@ bool latput_try_reset(struct latput_subject *subject)
     if (cost == 0)
         return false;
     latput_task_size(&task.task, cost, &subject->context->gate->clock->base);
-    size_t count = latput_min(task.task.iterations, MOST_WATCHED);
-    if (count < 2)
-        return true;
-    if (!time_each_call(&task, count, true, cycles))
+    size_t count = latput_min(task.task.iterations, MOST_WATCHED), good = count;
+    if (count > 1 && !find_run_out(&task, count, &good))
         return false;
-    size_t good = steepest_drop(cycles, count);
-    double early = mean_of(cycles, good), limit = LATPUT_RUN_OUT_SHARE * early;
-    if (mean_of(cycles + good, count - good) > fmin(limit, early - LATPUT_EDGE_CYCLES))
-        return true;
-    /* The first calls of any run find the predictors cold, with or without a reset. */
-    if (!time_each_call(&task, latput_min(good + 8, count), false, cycles))
-        return false;
-    if (mean_of(cycles, good) < limit)
-        subject->frames.reset_every = subject->plan->reset_every = good;
+    subject->plan->runs_out = good < count;
+    subject->frames.reset_every = subject->plan->reset_every = good;
     return true;
 }

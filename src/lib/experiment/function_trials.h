@@ -3,11 +3,8 @@
 
 #include "lib/experiment/function_loops.h"
 
-/* The function meets its own outputs between these two, in runs of about that many CYCLES. If it
- * dies there, the step is run again with TRIAL among the failed ones; then the first returns false.
- */
-bool latput_trial_begin(const struct latput_subject *subject, unsigned trial, double cycles);
-void latput_trial_end(const struct latput_subject *subject);
+/* latput_trial_begin, for runs of that many CYCLES. */
+bool latput_begin_timed_trial(const struct latput_subject *subject, unsigned trial, double cycles);
 
 /* Each of these returns false only on failure. */
 
@@ -19,5 +16,6 @@ bool latput_try_reuse(struct latput_subject *subject);
 bool latput_try_chain(struct latput_subject *subject, const struct latput_path *path,
                       bool *costs_the_same);
 
-/* Sets the plan's `reset_every`, if the state runs out some calls after a reset. */
+/* Sets the plan's `reset_every`, which all loops share: a run's calls, or fewer if the state runs
+ * out. */
 bool latput_try_reset(struct latput_subject *subject);

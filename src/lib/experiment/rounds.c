@@ -8,11 +8,6 @@
     for (struct latput_measurement * (member) = (set)->members; \
          (member) < (set)->members + (set)->count; (member)++)
 
-static bool is_comparison(const struct latput_measurement_set *set)
-{
-    return set->count > 1 && set->members[1].baseline;
-}
-
 static bool is_alive(const struct latput_measurement *member)
 {
     return !latput_has_failed(&member->result);
@@ -38,6 +33,7 @@ static void ask(struct latput_measurement *member, enum latput_step step, uint64
 static void record_round(struct latput_measurement *member, const struct latput_reply *reply)
 {
     member->first_round_settled |= reply->has_settled && member->history.count == 0;
+    member->is_slow_to_settle |= reply->has_settled && member->history.count == 1;
     member->round_seconds += reply->seconds;
     member->sampling_seconds +=
         reply->seconds - reply->set_up_seconds - reply->round.conditions.waited_seconds;
@@ -95,7 +91,7 @@ static bool run_step(struct latput_measurement_set *set, enum latput_step step, 
 {
     for (struct latput_measurement *member = set->members + first; member < set->members + end;
          member++) {
-        member->slot->request.is_compared = is_comparison(set);
+        member->slot->request.is_compared = latput_is_comparison(set);
         member->slot->request.is_unpinned |=
             step == LATPUT_CHECK && member->experiment->steps[step];
         if (is_alive(member) && member->experiment->steps[step])
@@ -111,7 +107,7 @@ static struct latput_goal goal_of(const struct latput_measurement_set *set,
 
     goal.min_rounds = goal.min_rounds ? goal.min_rounds : LATPUT_MIN_ROUNDS;
     FOR_EACH_MEMBER(other, set)
-    if ((other == member || is_comparison(set)) &&
+    if ((other == member || latput_is_comparison(set)) &&
         other->sampling_seconds > LATPUT_LONG_ROUND_SHARE *
                                       fmax(set->shared->max_seconds, LATPUT_DEFAULT_MAX_SECONDS) *
                                       (double)other->history.count)
@@ -149,11 +145,23 @@ static bool is_slow_to_settle(const struct latput_measurement *member, double pr
         double cycles = metric ? metric->figure.cycles : 0,
                error = metric ? metric->figure.high - cycles : 0;
         if (metric && metric->rounds[0] < cycles &&
-            (error > 3 * precision * cycles || metric->figure.modes[1] > 0 ||
+            (error > LATPUT_UNSETTLED_PRECISIONS * precision * cycles ||
+             metric->figure.modes[1] > 0 ||
              cycles - metric->rounds[0] > LATPUT_SETTLING_CHANGE * cycles + 2 * error))
             return true;
     }
     return false;
+}
+
+static void drop_unsettled_rounds(const struct latput_measurement_set *set,
+                                  struct latput_measurement *member)
+{
+    member->is_slow_to_settle = true;
+    member->dropped_rounds = member->history.count - 1;
+    for (size_t round = 1; round < member->history.count; round++)
+        memset(member->history.rounds[round]->costs, 0,
+               sizeof member->history.rounds[round]->costs);
+    reduce(set, member);
 }
 
 /* Looking after every round would catch more intervals at a lucky narrow moment. */
@@ -169,11 +177,11 @@ static void review_if_due(const struct latput_measurement_set *set,
     if (!member->first_round_settled || member->is_slow_to_settle ||
         !is_slow_to_settle(member, set->shared->precision))
         return;
-    member->is_slow_to_settle = true;
-    for (size_t round = 1; round < rounds; round++)
-        memset(member->history.rounds[round]->costs, 0,
-               sizeof member->history.rounds[round]->costs);
-    reduce(set, member);
+    /* Rivals must not differ just because only one of them showed it. */
+    FOR_EACH_MEMBER(other, set)
+    if (other == member || (latput_is_comparison(set) && is_alive(other) &&
+                            other->first_round_settled && !other->is_slow_to_settle))
+        drop_unsettled_rounds(set, other);
 }
 
 /* With ALL, metrics that are precise enough go on too. */
@@ -210,8 +218,8 @@ static unsigned effort_of(const struct latput_measurement_set *set,
     for (size_t i = 0; i < member->result.metric_count; i++)
         helps |= member->result.metrics[i].needs_precision &&
                  member->result.metrics[i].gains_from_effort &&
-                 (is_comparison(set) || !member->result.metrics[i].figure.converged);
-    return helps ? 4 : 1;
+                 (latput_is_comparison(set) || !member->result.metrics[i].figure.converged);
+    return helps ? LATPUT_HIGH_EFFORT : 1;
 }
 
 /* How much of its time a member has used. Jobs that go their own ways share only their patience,
@@ -221,12 +229,13 @@ static double time_used(const struct latput_measurement_set *set,
 {
     double used = member->sampling_seconds / set->shared->max_seconds;
 
-    if (set->count == 1 || is_comparison(set))
+    if (set->count == 1 || latput_is_comparison(set))
         used = fmax(used, member->round_seconds / set->max_seconds_with_waits);
     if (set->shared->patience_seconds <= 0 &&
         member->history.count >= goal_of(set, member).min_rounds)
         used = 1;
-    return member->history.count < LATPUT_FEWEST_ROUNDS ? fmin(used, 0.99) : used;
+    return member->history.count - member->dropped_rounds < LATPUT_FEWEST_ROUNDS ? fmin(used, 0.99)
+                                                                                 : used;
 }
 
 static void finish(const struct latput_measurement_set *set, struct latput_measurement *member)
@@ -244,7 +253,8 @@ static void finish(const struct latput_measurement_set *set, struct latput_measu
     for (size_t round = 0; round < history->count; round++) {
         result->ghz += history->rounds[round]->conditions.ghz / (double)history->count;
         for (size_t loop = 0; loop < LATPUT_MAX_LOOPS; loop++)
-            result->calls += history->rounds[round]->costs[loop].calls;
+            result->calls +=
+                result->working_loops >> loop & 1 ? history->rounds[round]->costs[loop].calls : 0;
     }
 }
 
@@ -280,7 +290,7 @@ static double schedule(struct latput_measurement_set *set, struct latput_measure
 
 bool latput_measure(struct latput_measurement_set *set)
 {
-    const size_t together = is_comparison(set) ? set->count : 1;
+    const size_t together = latput_is_comparison(set) ? set->count : 1;
     uint64_t seeds = set->seed;
 
     set->shared->patience_seconds =

@@ -12,7 +12,8 @@ struct latput_measurement {
 
     struct latput_job_result result;
     struct latput_history history;
-    size_t next_review; /* the number of rounds at which the result is due again */
+    size_t dropped_rounds; /* for their short warm-ups */
+    size_t next_review;    /* the number of rounds at which the result is due again */
     double sampling_seconds, round_seconds; /* without and with waits and set-up */
     bool first_round_settled, is_slow_to_settle, is_finished;
 };
@@ -29,6 +30,11 @@ struct latput_measurement_set {
     bool (*execute)(struct latput_measurement_set *set, size_t first);
     double done; /* the share of the work, as far as can be told */
 };
+
+static inline bool latput_is_comparison(const struct latput_measurement_set *set)
+{
+    return set->count > 1 && set->members[1].baseline;
+}
 
 /* False if interrupted; the members that had finished by then are whole. */
 bool latput_measure(struct latput_measurement_set *set);

@@ -3,22 +3,14 @@
 
 #include <math.h>
 #include <sys/stat.h>
-#include <time.h>
-
-static double seconds_on(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* The least of two readings, as an interrupt may come between the clocks. */
 static double other_threads_seconds(void)
 {
     double least = INFINITY;
     for (int i = 0; i < 2; i++) {
-        double own = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-        least = fmin(least, seconds_on(CLOCK_PROCESS_CPUTIME_ID) - own);
+        double own = latput_seconds_on(CLOCK_THREAD_CPUTIME_ID);
+        least = fmin(least, latput_seconds_on(CLOCK_PROCESS_CPUTIME_ID) - own);
     }
     return least;
 }
@@ -48,8 +40,8 @@ static bool run_timed(struct latput_step_context *context, latput_step_function 
     struct latput_shared *shared = context->shared;
     struct latput_conditions *conditions = &context->reply->round.conditions;
     struct latput_gate gate;
-    /* The rounds need patience more than the pilot does. */
-    double share = context->request->step == LATPUT_SAMPLE ? 1 : 0.25;
+
+    double share = context->request->step == LATPUT_SAMPLE ? 1 : LATPUT_PILOT_PATIENCE;
 
     latput_gate_open(&gate, clock, &shared->activity, share * shared->patience_seconds);
     context->gate = &gate;

@@ -1,6 +1,7 @@
 /* What a process is doing, kept where a supervisor can read it if the process hangs or dies. */
 #pragma once
 
+#include "lib/stats/thresholds.h"
 #include "lib/type/signature.h"
 
 enum latput_phase {
@@ -22,6 +23,24 @@ struct latput_activity {
     size_t listed_row;
     _Alignas(64) unsigned char row[LATPUT_MAX_ROW_BYTES];
 };
+
+/* Real chains are tried under the numbers from 0. */
+enum { LATPUT_SECOND_CALL_TRIAL = 30, LATPUT_REUSE_TRIAL };
+
+/* The function meets its own outputs between these two, in runs of about that many SECONDS. If it
+ * dies there, the step is run again with TRIAL among the FAILED; then the first returns false. */
+static inline bool latput_trial_begin(struct latput_activity *activity, uint32_t failed,
+                                      unsigned trial, double seconds)
+{
+    activity->trial_seconds = LATPUT_TRIAL_TIMEOUT_SECONDS + 100 * seconds;
+    activity->trial = ~failed & 1U << trial;
+    return activity->trial != 0;
+}
+
+static inline void latput_trial_end(struct latput_activity *activity)
+{
+    activity->trial = 0;
+}
 
 static inline void latput_enter(struct latput_activity *activity, enum latput_phase phase)
 {

@@ -40,6 +40,14 @@ int latput_buffer_at(const struct latput_inputs *inputs, unsigned argument)
     return -1;
 }
 
+uint32_t latput_states_of(const struct latput_inputs *inputs)
+{
+    uint32_t states = 0;
+    for (size_t i = 0; i < inputs->buffer_count; i++)
+        states |= (uint32_t)inputs->buffers[i].is_state << i;
+    return states;
+}
+
 static void mend_early_ends(unsigned char *string, size_t length, size_t element)
 {
     static const unsigned char zero[LATPUT_MAX_VALUE_BYTES];

@@ -53,6 +53,9 @@ static inline unsigned char **latput_buffer_pointer(const struct latput_signatur
 /* The number of the buffer that ARGUMENT points to, or -1. */
 int latput_buffer_at(const struct latput_inputs *inputs, unsigned argument);
 
+/* The buffers that are states, a bit for each. */
+uint32_t latput_states_of(const struct latput_inputs *inputs);
+
 /* GENERATOR is that of the buffer's fill. */
 void latput_buffer_fill(const struct latput_buffer *buffer,
                         const struct latput_generator *generator, unsigned char *start,

@@ -70,9 +70,10 @@ static inline double clamp(double number, double low, double high)
 }
 
 /* Integer ranges include both ends. */
-static long double number_at(const struct latput_generator *generator,
-                             const struct latput_field *field, uint64_t key)
+static latput_binary128 number_at(const struct latput_generator *generator,
+                                  const struct latput_field *field, uint64_t key)
 {
+    const latput_binary128 *ends = generator->source->values;
     long double low = generator->low, high = generator->high;
 
     if (generator->source->draw == LATPUT_LOGUNIFORM) {
@@ -81,8 +82,11 @@ static long double number_at(const struct latput_generator *generator,
     }
     if (latput_is_floating(field))
         return low * (1 - share_of(key)) + high * share_of(key);
-    return high - low >= 0x1p64L - 1 ? low + key
-                                     : low + latput_scale(key, (uint64_t)(high - low) + 1);
+    uint64_t state = key;
+    latput_binary128 share =
+        ((latput_binary128)key + (latput_binary128)(latput_random(&state) >> 16) * 0x1p-48) *
+        0x1p-64;
+    return ends[0] + (latput_binary128)(unsigned __int128)(share * (ends[1] - ends[0] + 1));
 }
 
 /* The same for fields that a double or a word can hold, some twenty times as quickly. */
@@ -136,7 +140,7 @@ static void random_bytes(unsigned char *bytes, size_t count, uint64_t *random, u
     *random = state;
 }
 
-enum { CHUNK = 256 };
+enum { CHUNK = 256, LONG_LIST_BYTES = 32 << 10 };
 
 static void generate_field(const struct latput_generator *generator,
                            const struct latput_field *field, const uint64_t *keys, size_t count,
@@ -168,6 +172,10 @@ void latput_generate(const struct latput_generator *generator, const uint64_t *k
     const size_t size = type->size;
     uint64_t own_keys[CHUNK];
 
+    /* A long list must not push the function's own data out of the caches. */
+    for (size_t i = 0;
+         source.draw == LATPUT_SEQUENCE && source.count * size > LONG_LIST_BYTES && i < count; i++)
+        __builtin_prefetch((const char *)source.values + keys[i] * size, 0, 0);
     if (source.draw <= LATPUT_SEQUENCE) {
         for (size_t i = 0; i < count; i++) {
             size_t chosen = source.draw == LATPUT_CHOICE ? latput_scale(keys[i], source.count)

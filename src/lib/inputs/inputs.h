@@ -61,7 +61,7 @@ struct latput_inputs {
 
     /* Memory of each listed row that its arguments point into, and that is to be in cache. */
     const char *row_memory;
-    size_t row_memory_bytes;
+    size_t row_memory_stride, row_memory_bytes;
 
     uint32_t chained; /* the arguments that may wait for the call before, a bit for each */
     bool cold;

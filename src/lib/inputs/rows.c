@@ -123,7 +123,8 @@ static void draw_chunk(struct latput_rows *rows, const uint64_t *places, size_t 
     rows->last_listed = listed[count - 1];
     for (size_t i = 0, bytes = rows->inputs->row_memory_bytes; bytes > 0 && i < count; i++)
         for (size_t at = 0; at < bytes + 63; at += 64)
-            (void)*(const volatile char *)(rows->inputs->row_memory + listed[i] * bytes +
+            (void)*(const volatile char *)(rows->inputs->row_memory +
+                                           listed[i] * rows->inputs->row_memory_stride +
                                            latput_min(at, bytes - 1));
     for (size_t number = 0, spread = 0; number < rows->inputs->source_count; number++) {
         const struct latput_source *source = &rows->inputs->sources[number];

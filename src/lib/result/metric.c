@@ -173,7 +173,8 @@ struct latput_ratio latput_ratio_of(const struct latput_metric *other,
     double width = spread.count < 2 ? 1 : spread.estimate.half_width + fabs(spread.estimate.value);
     double value = other->figure.cycles / scales[1];
     /* Near 1 it takes half the precision for equal code to fall within the precision of 1. */
-    double widest = fabs(value - 1) < 3 * goal->precision ? goal->precision / 2 : goal->precision;
+    double widest = fabs(value - 1) < LATPUT_NEAR_RATIO * goal->precision ? goal->precision / 2
+                                                                          : goal->precision;
     struct latput_ratio ratio = {value, fmax(value * (1 - width), 0), value * (1 + width),
                                  spread.count >= goal->min_rounds && width <= widest};
 

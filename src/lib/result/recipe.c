@@ -171,10 +171,21 @@ static const char *disturbance_of(const struct latput_history *history)
     return cause;
 }
 
+/* The loops that only settle a yes or no may have run in none of the rounds that count. */
+static bool lacks_judging(const struct view *view, const struct latput_recipe *recipe)
+{
+    return isnan(cycles_of(view, recipe->longer_link) + cycles_of(view, recipe->floor));
+}
+
 static void estimate(struct latput_metric *metric, const struct latput_recipe *recipe,
                      const struct latput_history *history, const struct latput_goal *goal)
 {
-    const struct view view = view_of(history, recipe);
+    struct view view = view_of(history, recipe);
+
+    if (lacks_judging(&view, recipe)) {
+        metric->loops |= metric->judging_loops;
+        view.with_disturbed = true;
+    }
     struct latput_figure *figure = &metric->figure;
     double *work = latput_history_work(history), calibration;
     double refund = recipe->longer_link != LATPUT_NO_LOOP ? judge_link(metric, &view, recipe) : 0;
@@ -230,6 +241,7 @@ struct latput_metric *latput_add_metric(struct latput_job_result *result, enum l
                                      .judging_loops = bit(recipe->longer) |
                                                       bit(recipe->longer_link) | bit(recipe->floor),
                                      .needs_precision = role != LATPUT_DETAIL};
+    result->working_loops |= bit(recipe->loop);
     if (history->count > 0)
         estimate(metric, recipe, history, goal);
     return metric;

@@ -21,6 +21,7 @@ struct latput_job_result {
     const char *no_latency; /* why, if a function has none */
     struct latput_ratio ratios[LATPUT_HEADLINES];
     double units_per_call, floor_cycles; /* 0 if there are none */
+    uint64_t working_loops;              /* that make the calls that count, a bit for each */
     double calls, seconds, ghz;
 };
 

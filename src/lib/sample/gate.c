@@ -50,7 +50,7 @@ static void probe(struct latput_gate *gate)
     /* An interrupt in the chain makes the canaries look quick. */
     double expected = LATPUT_CHAIN_LENGTH * base->ticks_per_cycle;
     gate->control_ticks += expected;
-    if (now.ticks_per_cycle > 1.5 * gate->last.ticks_per_cycle) {
+    if (now.ticks_per_cycle > LATPUT_INTERRUPTED_CHAIN * gate->last.ticks_per_cycle) {
         gate->interrupted_ticks += fmin(unit.ticks - expected, 16 * expected);
         now.is_quiet = false;
     }
@@ -134,13 +134,11 @@ bool latput_gate_wait(struct latput_gate *gate, bool stays_put)
 
 static struct latput_checkpoint checkpoint_now(void)
 {
-    struct timespec cpu = {0};
     struct rusage usage = {0};
 
     getrusage(RUSAGE_THREAD, &usage);
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-    return (struct latput_checkpoint){
-        latput_seconds(), (double)cpu.tv_sec + 1e-9 * (double)cpu.tv_nsec, usage.ru_nvcsw};
+    double cpu_seconds = latput_seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    return (struct latput_checkpoint){latput_seconds(), cpu_seconds, usage.ru_nvcsw};
 }
 
 /* Every gap that could hide a preemption is followed by a checkpoint, so what the thread's clock

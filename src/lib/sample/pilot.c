@@ -180,6 +180,7 @@ static void summarize(const struct pilot *pilot, const struct latput_pilot_limit
 
     profile->cycles = fmax(has_spikes ? scatter.whole : scatter.typical, profile->cycles / 16);
     profile->warm_up_iterations += settled->iterations_before;
+    profile->pilot_iterations = pilot->iterations;
     profile->recovery_cycles =
         is_movable(pilot, limits)
             ? filling_iterations(pilot, limits, profile->cycles) * profile->cycles
@@ -228,7 +229,10 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
         bool is_full =
             pilot->sample_count > MOST_SAMPLES / 2 || pilot->window_count == MOST_WINDOWS ||
             (pilot->resident_bytes > limits->resident_bytes + MOST_GROWTH_BYTES && last->grows);
-        bool is_late = is_full || 1.5 * seconds > limits->most_seconds;
+        bool is_late =
+            is_full || 1.5 * seconds > (pilot->iterations < wanted
+                                            ? fmax(1.5 * limits->seconds, limits->most_seconds)
+                                            : limits->most_seconds);
         bool is_settled = settled < last && !last->grows && pilot->iterations >= wanted &&
                           pilot->sample_count - settled->first >= 2 * LATPUT_MIN_SAMPLES;
 
@@ -247,6 +251,11 @@ static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *
                                LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * pilot->samples->calls)
             scatter = scatter_from(pilot, settled->first, true);
         suspicions = has_own_spikes(pilot, &scatter) ? suspicions + 1 : 0;
+        if (suspicions == 1 && !is_late &&
+            scatter.spike_cycles > LATPUT_LONGEST_INTERRUPT_SECONDS *
+                                       latput_cycles_per_second(&pilot->gate->clock->base))
+            quiet = (size_t)fmin((double)quiet * fmin(4, limits->most_seconds / seconds),
+                                 MOST_SAMPLES / 2.0);
         if (suspicions == 0 || is_full || (suspicions > 1 && (is_late || scatter.spikes >= 4)))
             break;
     }
@@ -258,8 +267,9 @@ struct latput_pilot_limits latput_pilot_limits(double precision, double max_seco
                                                size_t resident_bytes)
 {
     double seconds = LATPUT_PILOT_SHARE * max_seconds;
-    return (struct latput_pilot_limits){LATPUT_PILOT_CALLS, seconds, seconds, precision,
-                                        resident_bytes};
+    return (struct latput_pilot_limits){LATPUT_PILOT_CALLS *
+                                            fmax(max_seconds / LATPUT_DEFAULT_MAX_SECONDS, 1),
+                                        seconds, seconds, precision, resident_bytes};
 }
 
 bool latput_pilot(struct latput_task *task, struct latput_gate *gate,

@@ -5,7 +5,8 @@
 #include "lib/sample/cost.h"
 
 struct latput_profile {
-    double cycles; /* of an iteration, on average */
+    double cycles;           /* of an iteration, on average */
+    double pilot_iterations; /* that it made; 0 for calls too long for one */
     double warm_up_iterations;
     double recovery_cycles;              /* after a change of CPU; infinite if it cannot bear one */
     double round_iterations;             /* that the scatter of the cost asks for */

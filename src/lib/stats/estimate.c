@@ -92,7 +92,7 @@ bool latput_two_modes(double *values, size_t count, double modes[2])
         double spread =
             latput_quantile(groups[i], sizes[i], 0.75) - latput_quantile(groups[i], sizes[i], 0.25);
         medians[i] = latput_quantile(groups[i], sizes[i], 0.5);
-        if (gap < 4 * spread || gap < 0.02 * fabs(medians[i]))
+        if (gap < LATPUT_MODE_SPREADS * spread || gap < LATPUT_MODE_SHARE * fabs(medians[i]))
             return false;
     }
     modes[0] = medians[0];

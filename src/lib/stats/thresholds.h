@@ -25,6 +25,8 @@
 /* The scheduler takes a CPU away for no less; a longer gap is checked against the thread's clock.
  */
 #define LATPUT_PREEMPTION_SECONDS 100e-6
+/* A sample is this many reads of the PMU long, so that their jitter stays small. */
+#define LATPUT_SAMPLE_READS 50.0
 /* A read of the PMU that takes longer than this has left user space. */
 #define LATPUT_TRAP_CYCLES 400.0
 
@@ -40,17 +42,29 @@
 #define LATPUT_LOOSEST_MARGIN 1.08
 /* A short sample across a larger change of clock speed cannot be converted to cycles. */
 #define LATPUT_CLOCK_CHANGE 0.015
+/* No change of clock speed between two probes slows the chain by this much: an interrupt did. */
+#define LATPUT_INTERRUPTED_CHAIN 1.5
+/* The rounds need patience more than the pilot does, which gets this share of it. */
+#define LATPUT_PILOT_PATIENCE 0.25
 /* A multiplication must come out this near to a whole number of additions. */
 #define LATPUT_CALIBRATION_TOLERANCE 0.03
 
 /* The pilot. */
 
-/* It makes this many calls, to meet any cost that recurs every 65,536. */
+/* It makes this many calls for each default time limit, to meet any cost that recurs every 65,536.
+ */
 #define LATPUT_PILOT_CALLS 70e3
-/* But it takes no more than this share of the time limit, nor longer than this for a function that
- * changes no memory, and so cannot count its calls. */
+/* It takes no more than the first share of the time limit; or the second, if a function that can
+ * count its calls needs that for all of them. */
 #define LATPUT_PILOT_SHARE 0.125
-#define LATPUT_PURE_PILOT_SECONDS 1e-3
+#define LATPUT_COUNTING_PILOT_SHARE 0.5
+/* One that changes no memory can only meet rare inputs. That takes no longer than this for the C
+ * library's functions, whose inputs are chosen, and for one whose arguments are all constant. */
+#define LATPUT_STATELESS_PILOT_SECONDS 1e-3
+#define LATPUT_CONSTANT_PILOT_SECONDS 0.02
+/* Interrupts are shorter than this. After a longer spike, the pilot looks four times as long for a
+ * second, since rare inputs come at random. */
+#define LATPUT_LONGEST_INTERRUPT_SECONDS 150e-6
 /* Random accesses reach 95% of a table's lines after three times as many calls. No cache is much
  * larger than this, and none takes longer for a line. */
 #define LATPUT_VISITS_PER_LINE 3.0
@@ -66,10 +80,12 @@
 #define LATPUT_DRIFTING_CHANGE 0.03
 /* On Zen cores, a loop of a fresh process often costs up to a third more until, some milliseconds
  * on, an interrupt makes the branch predictor learn it again. So the first round of a function of
- * this many cycles warms up for this long, and all rounds do if the others differ from it. */
+ * this many cycles warms up for this long, and all rounds do if the others differ from it, or if
+ * its cost varies: what the predictor makes of its branches then goes on changing for as long. */
 #define LATPUT_SETTLING_CYCLES 100.0
 #define LATPUT_SETTLING_SECONDS 0.025
 #define LATPUT_SETTLING_CHANGE 0.02
+#define LATPUT_UNSETTLED_PRECISIONS 3.0 /* an interval this wide shows rounds of both kinds */
 /* A predictor takes about this long to learn what holds for all inputs of a branchy function. It
  * does so anew for each copy of the loop, whose first calls cost up to a tenth more. */
 #define LATPUT_TRAINING_CALLS 12e3
@@ -90,6 +106,11 @@
  */
 #define LATPUT_REUSE_CHANGE 0.02
 #define LATPUT_CHAIN_CHANGE 0.05
+/* A trial of that ends after this long; and has hung after this long, beyond its calls' time. */
+#define LATPUT_TRIAL_SECONDS 0.02
+#define LATPUT_TRIAL_TIMEOUT_SECONDS 0.2
+/* Beside a call of this many cycles, no cache that its inputs could hit by chance saves much. */
+#define LATPUT_DEAR_CYCLES 1000.0
 /* A state has run out after a reset if later calls cost less than this share of the first. */
 #define LATPUT_RUN_OUT_SHARE 0.6
 /* No window overlaps much of a call this long: how it is chained hardly matters. */
@@ -114,6 +135,13 @@
 #define LATPUT_FENCE_SHARE 0.03
 /* Outliers in this share of the rounds are the function's; interrupts hit a few in a hundred. */
 #define LATPUT_SPIKY_ROUNDS 0.4
+/* Two modes lie this many of their interquartile ranges apart, and this share of the value. */
+#define LATPUT_MODE_SPREADS 4.0
+#define LATPUT_MODE_SHARE 0.02
+/* Where longer rounds help, they are this many times as long: a process costs as much as that. */
+#define LATPUT_HIGH_EFFORT 4
+/* A ratio this many precisions from 1 may yet prove to be the same, and needs a finer interval. */
+#define LATPUT_NEAR_RATIO 3.0
 /* Drift is the scatter between this many consecutive batches of rounds. */
 #define LATPUT_DRIFT_BATCHES 5
 /* Few rounds cannot rule out that each follows the last, so their correlation is taken this many
@@ -139,6 +167,10 @@
 #define LATPUT_NEAR_THROUGHPUT 1.25
 #define LATPUT_BINDING_GAIN_NEAR_THROUGHPUT 0.85
 #define LATPUT_FULL_GAIN 0.95
+/* The longer link has two multiplications, one more for each of these cycles, and at most so many:
+ * about a tenth, which is enough to see, and too little to bind a loop that was not bound. */
+#define LATPUT_CYCLES_PER_LENGTHENING 50.0
+#define LATPUT_MOST_LENGTHENING 32.0
 /* Beyond this the longer link is lost in the noise, and the link is under 0.5% anyway. */
 #define LATPUT_JUDGED_CYCLES 2000.0
 /* The link's two bitwise operations; and the least that a load takes. */
