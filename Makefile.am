@@ -26,7 +26,6 @@ libcommand_a_SOURCES = \
 	src/workload/type.h src/workload/values_file.c src/workload/values_file.h \
 	src/workload/workload.c src/workload/workload.h \
 	src/build/arguments.c src/build/arguments.h src/build/code.c src/build/code.h \
-	src/build/code_files.h src/build/code_link.c \
 	src/build/code_symbols.c src/build/debug_types.c \
 	src/build/debug_types.h src/build/diagnostics.c src/build/diagnostics.h \
 	src/build/functions.c src/build/functions.h src/build/head.c src/build/head.h \

@@ -57,14 +57,8 @@ void step_free(gpointer any)
 {
     Step *step = any;
     g_ptr_array_unref(step->argv);
-    g_free(step->library_path);
     g_free(step->output);
     g_free(step);
-}
-
-GPtrArray *steps_new(void)
-{
-    return g_ptr_array_new_with_free_func(step_free);
 }
 
 void step_add(Step *step, const char *argument, ...)
@@ -159,7 +153,6 @@ static void collect(Step *step, int slot, int status)
     running[slot] = 0;
     kill(-step->process, SIGKILL);
     step->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
-    g_free(step->output);
     step->output = close_capture(step->output_fd);
 }
 
@@ -171,18 +164,17 @@ static int usable_cpus(void)
                : 1;
 }
 
-gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)
+gboolean steps_run(Step **steps, guint count, const char *folder, GError **error)
 {
     Step *active[MOST_AT_ONCE] = {NULL};
     gboolean started = TRUE;
-    Progress progress = progress_start(steps->len);
+    Progress progress = progress_start(count);
     guint next = 0;
 
     for (int slots = usable_cpus(), busy = 0;;) {
-        for (int slot = 0; slot < slots && started && !interrupt && next < steps->len; slot++)
-            if (!active[slot] &&
-                (started = start(steps->pdata[next], slot, folder, -1, -1, error))) {
-                active[slot] = steps->pdata[next++];
+        for (int slot = 0; slot < slots && started && !interrupt && next < count; slot++)
+            if (!active[slot] && (started = start(steps[next], slot, folder, -1, -1, error))) {
+                active[slot] = steps[next++];
                 busy++;
             }
         if (busy == 0)
@@ -200,13 +192,6 @@ gboolean steps_run(GPtrArray *steps, const char *folder, GError **error)
     }
     progress_clear(&progress);
     return started && (!interrupt || failure(error, "interrupted"));
-}
-
-gboolean step_run(Step *step, const char *folder, GError **error)
-{
-    g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    g_ptr_array_add(steps, step);
-    return steps_run(steps, folder, error);
 }
 
 /* Takes FD. */

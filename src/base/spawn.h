@@ -6,8 +6,9 @@
 /* One run of a program. */
 typedef struct {
     GPtrArray *argv;
-    char *library_path; /* searched before LD_LIBRARY_PATH; optional */
-    char *output;       /* all that it printed */
+    const char *product;      /* the file that it makes; optional */
+    const char *library_path; /* searched before LD_LIBRARY_PATH; optional */
+    char *output;             /* all that it printed */
     gboolean succeeded;
     GPid process;
     int output_fd;
@@ -17,14 +18,11 @@ Step *step_new(void);
 void step_free(gpointer step);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
 
-GPtrArray *steps_new(void);
-
 void step_add(Step *step, const char *argument, ...) G_GNUC_NULL_TERMINATED;
 void step_add_all(Step *step, const char *prefix, char **arguments);
 
 /* Runs the steps, several at once. A step that fails is no error; one that cannot start is. */
-gboolean steps_run(GPtrArray *steps, const char *folder, GError **error);
-gboolean step_run(Step *step, const char *folder, GError **error);
+gboolean steps_run(Step **steps, guint count, const char *folder, GError **error);
 
 typedef void line_handler(const char *line, void *context);
 

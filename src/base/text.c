@@ -56,6 +56,38 @@ char *text_read_file(const char *path, GError **error)
     return with_plain_line_ends(g_utf8_make_valid(bytes->str, (gssize)bytes->len));
 }
 
+/* g_intern_string leaks its tables on purpose, which a leak checker reports. */
+const char *text_intern(const char *text)
+{
+    static GStringChunk *texts;
+    texts = texts ? texts : g_string_chunk_new(4096);
+    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
+
+const char *text_format(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+    return text_intern(text);
+}
+
+const char *text_absolute_path(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    return text_intern(absolute);
+}
+
+const char *text_capture(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *group =
+        regex && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return text_intern(group);
+}
+
 json_t *text_to_json(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);

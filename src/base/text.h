@@ -10,6 +10,16 @@ enum { TEXT_FILE_LIMIT_MIB = 256 };
  * the command does not. */
 char *text_read_file(const char *path, GError **error);
 
+/* A copy of a short text, such as a name or a path, that lasts as long as the program. Equal texts
+ * share one, and NULL stays NULL. Not for threads. */
+const char *text_intern(const char *text);
+const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Both are interned: PATH from the root, and the first group of PATTERN in TEXT's lines, or NULL.
+ */
+const char *text_absolute_path(const char *path);
+const char *text_capture(const char *pattern, const char *text);
+
 /* A JSON string of any bytes, such as a file's name. */
 json_t *text_to_json(const char *text);
 

@@ -1,13 +1,16 @@
 #include "build/arguments.h"
 
+#include "base/text.h"
+#include "build/shim.h"
+#include "build/values.h"
 #include "workload/formula.h"
 
 enum { WORD_BYTES = 8 };
 
 struct description {
-    Values *values;
+    Unit *unit;
+    JobFile *file;
     const Workload *workload;
-    const CaseOptions *options;
     const Case *one;
     struct latput_signature *signature;
     struct latput_inputs *inputs;
@@ -20,7 +23,7 @@ static void add_member(struct description *it, struct latput_member *members, co
     size_t offset = latput_round_up(signature->row_bytes, MAX(type->alignment, WORD_BYTES));
 
     members[signature->member_count++] = (struct latput_member){
-        job_file_text(it->values->file, name), offset, job_file_type(it->values->file, type)};
+        job_file_text(it->file, name), offset, job_file_type(it->file, type)};
     signature->row_bytes = offset + type->size;
 }
 
@@ -29,17 +32,17 @@ static void describe_signature(struct description *it)
     const Prototype *prototype = it->workload->prototype;
     const GPtrArray *specs = it->one->specs;
     const struct latput_type variable = latput_scalar_type(LATPUT_SIGNED, sizeof(gint64));
-    struct latput_member *members = job_file_reserve(
-        it->values->file, (prototype->parameters->len + specs->len) * sizeof *members);
+    struct latput_member *members =
+        job_file_reserve(it->file, (prototype->parameters->len + specs->len) * sizeof *members);
     size_t alignment = WORD_BYTES;
 
     *it->signature = (struct latput_signature){
         members,
         prototype->parameters->len,
-        .result = job_file_type(it->values->file, &prototype->result_type.layout),
+        .result = job_file_type(it->file, &prototype->result_type.layout),
         .is_variadic = prototype->is_variadic,
         .result_is_ignored = !prototype->result && prototype->result_type.layout.size > 0,
-        .only_sign_counts = it->workload->only_sign_counts || it->options->only_sign_counts};
+        .only_sign_counts = it->workload->only_sign_counts};
     for (guint i = 0; i < prototype->parameters->len; i++) {
         const Parameter *parameter = prototype_parameter(prototype, i);
         add_member(it, members, parameter->name, &parameter->type.layout);
@@ -57,11 +60,6 @@ static const struct latput_member *find_member(const struct description *it, con
         if (g_str_equal(it->signature->members[i].name, name))
             return &it->signature->members[i];
     return NULL;
-}
-
-static char *parameter_type_name(const struct description *it, int index)
-{
-    return g_strdup_printf("latput_%u_type_%d", it->values->unit->number, index);
 }
 
 /* SOURCE has its target, whose type C calls DECLARED. */
@@ -91,7 +89,7 @@ static gboolean describe_source(const struct description *it, const Spec *spec,
             return origin_error(spec->origin, error, "too few values to fill one vector");
     }
     return spec->kind == SPEC_BITS ||
-           values_convert(it->values, &cells, &type, declared, &source->values, error);
+           values_convert(it->unit, &cells, &type, declared, &source->values, error);
 }
 
 static gboolean describe_argument(const struct description *it, const Spec *spec,
@@ -99,17 +97,17 @@ static gboolean describe_argument(const struct description *it, const Spec *spec
 {
     int parameter = spec_parameter(spec, it->one->specs, it->workload->prototype);
     const struct latput_member *member = find_member(it, spec->name);
-    g_autofree char *declared = member ? parameter_type_name(it, parameter)
-                                       : unit_part_type(it->values->unit, spec, parameter);
+    const char *declared =
+        member ? unit_name(it->unit, "type", parameter) : unit_part_type(it->unit, spec, parameter);
 
     if (member) {
         source->target = *member;
     } else {
         const Type *part = workload_type_of(it->workload, spec->name);
         source->target =
-            (struct latput_member){job_file_text(it->values->file, spec->name),
+            (struct latput_member){job_file_text(it->file, spec->name),
                                    it->signature->members[parameter].offset + part->offset,
-                                   job_file_type(it->values->file, &part->layout)};
+                                   job_file_type(it->file, &part->layout)};
     }
     return describe_source(it, spec, declared, source, error);
 }
@@ -124,8 +122,8 @@ static gboolean describe_columns(const struct description *it, struct latput_sou
                    origin_new(it->workload->file, prototype->origin.line)};
     g_autofree char *file = g_path_get_basename(it->workload->file);
 
-    it->inputs->file = job_file_text(it->values->file, file);
-    it->inputs->lines = values_lines(it->values, variant->rows);
+    it->inputs->file = job_file_text(it->file, file);
+    it->inputs->lines = values_lines(it->unit, variant->rows);
     it->inputs->line_count = cells.count;
     for (guint i = 0; i < prototype->parameters->len; i++) {
         const Parameter *parameter = prototype_parameter(prototype, i);
@@ -133,12 +131,11 @@ static gboolean describe_columns(const struct description *it, struct latput_sou
             continue;
         if (!specs_find(it->one->specs, parameter->name)) {
             struct latput_source *source = &sources[it->inputs->source_count++];
-            g_autofree char *declared = parameter_type_name(it, (int)i);
             *source = (struct latput_source){LATPUT_SEQUENCE, it->signature->members[i], NULL,
                                              cells.count};
             cells.name = parameter->name;
-            if (!values_convert(it->values, &cells, source->target.type, declared, &source->values,
-                                error))
+            if (!values_convert(it->unit, &cells, source->target.type,
+                                unit_name(it->unit, "type", i), &source->values, error))
                 return FALSE;
         }
         cells.column++;
@@ -151,8 +148,7 @@ static struct latput_formula describe_formula(const struct description *it, cons
     struct latput_formula formula = {0};
 
     if (text->text && !formula_parse(text->text, it->signature, &formula))
-        formula =
-            (struct latput_formula){.compute = shim_formula(it->values->shim, it->signature, text)};
+        formula = (struct latput_formula){.compute = shim_formula(it->unit, it->signature, text)};
     return formula;
 }
 
@@ -160,8 +156,7 @@ static struct latput_formula describe_formula(const struct description *it, cons
 static const struct latput_member *shape_variable(const struct description *it, const Spec *spec,
                                                   int part)
 {
-    g_autofree char *name = g_strconcat(spec->name, ".", shape_names[part], NULL);
-    return find_member(it, name);
+    return find_member(it, text_format("%s.%s", spec->name, shape_names[part]));
 }
 
 static struct latput_formula describe_shape(const struct description *it, const Spec *spec,
@@ -194,9 +189,7 @@ static const char *default_fill(const Spec *spec, const struct latput_type *elem
 static enum latput_buffer_role role_of(const Spec *spec, const Parameter *parameter)
 {
     if (spec->role)
-        return g_str_equal(spec->role, "in")    ? LATPUT_IN
-               : g_str_equal(spec->role, "out") ? LATPUT_OUT
-                                                : LATPUT_INOUT;
+        return spec->role;
     return spec->kind == SPEC_OUTPUT         ? LATPUT_OUT
            : parameter->type.points_to_const ? LATPUT_IN
                                              : LATPUT_MAY_WRITE;
@@ -204,7 +197,7 @@ static enum latput_buffer_role role_of(const Spec *spec, const Parameter *parame
 
 static gboolean is_state(const struct description *it, const Spec *spec)
 {
-    return spec->kind == SPEC_STATE || cases_init_mentions(it->workload, it->options, spec->name);
+    return spec->kind == SPEC_STATE || hook_mentions(it->workload->init, spec->name);
 }
 
 static gboolean describe_buffer(const struct description *it, const Spec *spec,
@@ -213,16 +206,17 @@ static gboolean describe_buffer(const struct description *it, const Spec *spec,
     int index = prototype_find(it->workload->prototype, spec->name);
     const Parameter *parameter = prototype_parameter(it->workload->prototype, index);
     const struct latput_type *element = workload_element(it->workload, parameter, spec);
-    g_autofree char *pointer = parameter_type_name(it, index);
-    g_autofree char *pointee = g_strdup_printf("*(%s)0", pointer);
-    g_autofree char *assignment = g_strconcat(spec->name, "=", default_fill(spec, element), NULL);
-    g_autoptr(Spec) fill =
-        spec->fill ? spec_ref(spec->fill) : spec_parse(assignment, spec->origin, NULL, NULL);
+    const char *pointee = text_format("*(%s)0", unit_name(it->unit, "type", index));
+    Spec *fill = spec->fill;
 
-    *buffer = (struct latput_buffer){index, role_of(spec, parameter), spec->kind == SPEC_STRING,
-                                     is_state(it, spec),
-                                     .fill.target = {it->signature->members[index].name, 0,
-                                                     job_file_type(it->values->file, element)}};
+    if (!fill) {
+        fill = spec_parse(text_format("%s=%s", spec->name, default_fill(spec, element)),
+                          spec->origin, NULL, NULL);
+        g_ptr_array_add(it->unit->specs, fill);
+    }
+    *buffer = (struct latput_buffer){
+        index, role_of(spec, parameter), spec->kind == SPEC_STRING, is_state(it, spec),
+        .fill.target = {it->signature->members[index].name, 0, job_file_type(it->file, element)}};
     struct latput_formula *shape[] = {&buffer->length, &buffer->align, &buffer->offset,
                                       &buffer->pad};
     for (int part = 0; part < SHAPE_PARTS; part++)
@@ -248,10 +242,10 @@ static void divide_by_elements(const struct description *it, const Parameter *pa
     guint divisor = spec->kind == SPEC_STRING ? 1 : element_bytes;
     struct latput_formula *per = &it->inputs->per;
 
-    it->inputs->per_unit = job_file_text(it->values->file, element_bytes == 1 ? "byte" : "element");
+    it->inputs->per_unit = job_file_text(it->file, element_bytes == 1 ? "byte" : "element");
     if (!shape_variable(it, spec, SHAPE_LENGTH) &&
         !formula_parse(spec->shape[SHAPE_LENGTH], it->signature, per)) {
-        g_autofree char *text = g_strdup_printf("(%s) / %u.0", spec->shape[SHAPE_LENGTH], divisor);
+        const char *text = text_format("(%s) / %u.0", spec->shape[SHAPE_LENGTH], divisor);
         *per = describe_formula(it, &(Phrase){text, spec->origin});
         return;
     }
@@ -265,11 +259,9 @@ static void describe_per(const struct description *it)
 {
     const Prototype *prototype = it->workload->prototype;
     struct latput_inputs *inputs = it->inputs;
-    Phrase per =
-        it->options->per ? (Phrase){it->options->per, origin_new("--per", 0)} : it->workload->per;
 
-    inputs->per_unit = job_file_text(it->values->file, per.text);
-    inputs->per = describe_formula(it, &per);
+    inputs->per_unit = job_file_text(it->file, it->workload->per.text);
+    inputs->per = describe_formula(it, &it->workload->per);
     for (guint i = 0; !inputs->per_unit && i < prototype->parameters->len; i++) {
         const Parameter *parameter = prototype_parameter(prototype, i);
         const struct latput_type *type = &parameter->type.layout;
@@ -279,7 +271,7 @@ static void describe_per(const struct description *it)
         /* __m128i and its like do not say how wide their lanes are. */
         if (type->form == LATPUT_LANES &&
             (latput_is_floating(type->fields) || !strstr(parameter->before, "__m"))) {
-            inputs->per_unit = job_file_text(it->values->file, "element");
+            inputs->per_unit = job_file_text(it->file, "element");
             inputs->per.constant = type->field_count;
         }
     }
@@ -287,40 +279,36 @@ static void describe_per(const struct description *it)
 
 static void describe_hooks(const struct description *it)
 {
-    const Phrase init[] = {it->workload->init, {it->options->init, origin_new("--init", 0)}};
-    const Phrase reset[] = {it->workload->reset, {it->options->reset, origin_new("--reset", 0)}};
-
-    if (init[0].text || init[1].text)
-        it->inputs->init = shim_hook(it->values->shim, it->signature, init, G_N_ELEMENTS(init));
-    if (reset[0].text || reset[1].text)
-        it->inputs->reset = shim_hook(it->values->shim, it->signature, reset, G_N_ELEMENTS(reset));
+    it->inputs->init = shim_hook(it->unit, it->signature, it->workload->init);
+    it->inputs->reset = shim_hook(it->unit, it->signature, it->workload->reset);
     for (size_t i = 0; i < it->signature->argument_count; i++)
-        if (cases_reset_mentions(it->workload, it->options, it->signature->members[i].name))
+        if (hook_mentions(it->workload->reset, it->signature->members[i].name))
             it->inputs->reset_arguments |= 1U << i;
 }
 
-gboolean arguments_describe(Values *values, const Case *one, struct latput_function_job *job,
+gboolean arguments_describe(Unit *unit, const Case *one, struct latput_function_job *job,
                             GError **error)
 {
-    JobFile *file = values->file;
-    struct description it = {values,
-                             values->unit->workload,
-                             values->unit->options,
+    JobFile *file = unit->session->file;
+    struct description it = {unit,
+                             file,
+                             unit->workload,
                              one,
                              job_file_reserve(file, sizeof *it.signature),
                              job_file_reserve(file, sizeof *it.inputs)};
-    struct latput_buffer buffers[LATPUT_MAX_BUFFERS];
 
     describe_signature(&it);
     struct latput_source *sources =
         job_file_reserve(file, (it.signature->argument_count + one->specs->len) * sizeof *sources);
+    struct latput_buffer *buffers = job_file_reserve(file, one->specs->len * sizeof *buffers);
     *it.inputs = (struct latput_inputs){
         sources,
+        .buffers = buffers,
         .feeds = job_file_copy(file, one->feeds, one->feed_count * sizeof *one->feeds),
         .feed_count = one->feed_count,
         .is_trace = case_is_trace(one),
         .chained = one->chained,
-        .cold = it.options->cold,
+        .cold = unit->options->cold,
         .reset_every = one->reset_every};
     if (one->uses_rows && !describe_columns(&it, sources, error))
         return FALSE;
@@ -331,10 +319,8 @@ gboolean arguments_describe(Values *values, const Case *one, struct latput_funct
                 : !describe_argument(&it, spec, &sources[it.inputs->source_count++], error))
             return FALSE;
     }
-    it.inputs->buffers = job_file_copy(file, buffers, it.inputs->buffer_count * sizeof *buffers);
     describe_per(&it);
     describe_hooks(&it);
-    job->signature = it.signature;
-    job->inputs = it.inputs;
+    *job = (struct latput_function_job){.signature = it.signature, .inputs = it.inputs};
     return TRUE;
 }

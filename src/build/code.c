@@ -1,18 +1,18 @@
 #include "build/code.h"
 
 #include "base/outputs.h"
-#include "build/code_files.h"
+#include "base/text.h"
 #include "workload/syntax.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-static enum kind kind_of(const char *path)
+static enum code_kind kind_of(const char *path)
 {
     static const char *const patterns[] = {
-        [C_SOURCE] = "\\.c$", [ASSEMBLY] = "\\.[Ss]$", [NASM] = "\\.n?asm$",
-        [OBJECT] = "\\.o$",   [ARCHIVE] = "\\.a$",     [SHARED] = "\\.so(\\.\\d+)*$"};
-    for (enum kind kind = C_SOURCE; kind <= SHARED; kind++)
+        [CODE_C] = "\\.c$",      [CODE_ASSEMBLY] = "\\.[Ss]$", [CODE_NASM] = "\\.n?asm$",
+        [CODE_OBJECT] = "\\.o$", [CODE_ARCHIVE] = "\\.a$",     [CODE_SHARED] = "\\.so(\\.\\d+)*$"};
+    for (enum code_kind kind = CODE_C; kind <= CODE_SHARED; kind++)
         if (g_regex_match_simple(patterns[kind], path, G_REGEX_RAW, 0))
             return kind;
     return NOT_CODE;
@@ -23,72 +23,72 @@ gboolean code_is_file_name(const char *operand)
     return kind_of(operand) != NOT_CODE;
 }
 
-void file_clear(struct file *file)
+static CodeFile *find_file(const Code *code, const char *path)
 {
-    g_free(file->path);
-    g_free(file->object);
-    g_clear_pointer(&file->new_names, g_hash_table_unref);
-    symbols_clear(&file->symbols);
-}
-
-static void file_free(gpointer file)
-{
-    file_clear(file);
-    g_free(file);
-}
-
-static struct file *find_file(const Code *code, const char *path)
-{
-    g_autofree char *wanted = g_canonicalize_filename(path, NULL);
-    for (guint i = 0; i < code->files->len; i++) {
-        g_autofree char *known = g_canonicalize_filename(file_at(code, i)->path, NULL);
-        if (g_str_equal(known, wanted))
-            return file_at(code, i);
-    }
+    FOR_EACH_FILE (file, code)
+        if (text_absolute_path(file->path) == text_absolute_path(path))
+            return file;
     return NULL;
 }
 
 static gboolean add_file(Code *code, const char *path, gboolean is_library, GError **error)
 {
+    const Toolchain *tools = code->session->tools;
+    CodeFile file = {path, text_absolute_path(path), kind_of(path), is_library};
+
     if (find_file(code, path))
         return TRUE;
     if (!outputs_check_input(path, error))
         return FALSE;
     if (access(path, R_OK) != 0)
         return bad_input(error, "%s: %s", path, g_strerror(errno));
-    if (!code_is_file_name(path))
+    if (file.kind == NOT_CODE)
         return bad_input(error, "%s: code must be a .c, .S, .s, .asm, .o, .a or .so file", path);
-    if (kind_of(path) == SHARED && toolchain_is_static(code->tools))
+    if (file.kind == CODE_SHARED && tools->is_static)
         return bad_input(error, "%s: a static program cannot have a shared library", path);
-    struct file *file = g_new(struct file, 1);
-    *file = (struct file){g_strdup(path), .kind = kind_of(path), is_library};
-    file->object = file->kind < OBJECT ? toolchain_path(code->tools, ".o")
-                                       : g_canonicalize_filename(path, NULL);
-    g_ptr_array_add(code->files, file);
-    if (file->kind == SHARED) {
+    g_array_append_val(code->files, file);
+    if (file.kind == CODE_SHARED) {
         /* For the libraries that it needs in turn, and for the link that has its soname. */
         g_autofree char *folder = g_path_get_dirname(path);
-        session_search_folder(code->session, toolchain_folder(code->tools));
+        session_search_folder(code->session, tools->folder);
         session_search_folder(code->session, folder);
     }
     return TRUE;
 }
 
-/* A library in one of the user's folders is the user's code. The linker finds the others. */
+/* The file that -lNAME means, or NULL if the linker does not say. */
+static const char *ask_linker(Toolchain *tools, const char *name)
+{
+    const char *pattern = text_format("^(?:-l\\S+ \\()?(.*/lib\\Q%s\\E\\.(?:so|a))\\)?$", name);
+    Step *step = toolchain_compiler_with_flags(tools, ".so");
+
+    step_add(step, "-shared", "-nostdlib",
+             tools->is_static ? "-Wl,--trace,-Bstatic" : "-Wl,--trace", "-l", name, NULL);
+    const char *path =
+        toolchain_run(tools, NULL) && step->succeeded ? text_capture(pattern, step->output) : NULL;
+    g_autofree char *real = path ? realpath(path, NULL) : NULL;
+    return real && code_is_file_name(real) ? text_intern(real) : NULL;
+}
+
+/* A library is a file of the user's like any other. One in their own folders needs no tool. */
 static gboolean add_library(Code *code, const char *name, GError **error)
 {
     static const char *const endings[] = {".so", ".a"};
+    Toolchain *tools = code->session->tools;
+    const char *path;
 
-    for (char **folder = toolchain_options(code->tools)->library_folders; folder && *folder;
-         folder++)
-        for (size_t i = toolchain_is_static(code->tools); i < G_N_ELEMENTS(endings); i++) {
-            g_autofree char *path = g_strconcat(*folder, "/lib", name, endings[i], NULL);
+    for (char **folder = tools->options->library_folders; folder && *folder; folder++)
+        for (size_t i = tools->is_static; i < G_N_ELEMENTS(endings); i++) {
+            path = text_format("%s/lib%s%s", *folder, name, endings[i]);
             if (g_file_test(path, G_FILE_TEST_EXISTS))
                 return add_file(code, path, TRUE, error);
         }
     /* Every program has these two. */
-    if (!g_str_equal(name, "m") && !g_str_equal(name, "c"))
-        g_ptr_array_add(code->libraries, g_strconcat("-l", name, NULL));
+    if (g_str_equal(name, "m") || g_str_equal(name, "c"))
+        return TRUE;
+    if ((path = ask_linker(tools, name)))
+        return add_file(code, path, TRUE, error);
+    g_ptr_array_add(code->libraries, (char *)text_format("-l%s", name));
     return TRUE;
 }
 
@@ -97,76 +97,74 @@ const char *code_symbol_of(const char *name)
     return strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
 }
 
-struct file *code_file_of(const Code *code, const char *name)
+static const char *path_of(const char *name)
 {
-    g_autofree char *path =
-        code_symbol_of(name) == name ? NULL : g_strndup(name, code_symbol_of(name) - name - 1);
-    return path ? find_file(code, path) : NULL;
+    return strrchr(name, ':') ? text_format("%.*s", (int)(strrchr(name, ':') - name), name) : NULL;
 }
 
-Code *code_new(Session *session, char **files, char **functions, GError **error)
+CodeFile *code_file_of(const Code *code, const char *name)
 {
-    g_autoptr(Code) code = g_new(Code, 1);
+    return path_of(name) ? find_file(code, path_of(name)) : NULL;
+}
 
-    *code = (Code){session,
-                   session_toolchain(session),
-                   g_ptr_array_new_with_free_func(file_free),
-                   g_ptr_array_new_with_free_func(g_free),
-                   steps_new(),
-                   functions};
+void code_file_clear(CodeFile *file)
+{
+    g_clear_pointer(&file->contents, object_close);
+    g_clear_pointer(&file->new_names, g_hash_table_unref);
+}
+
+gboolean code_open(Code *code, Session *session, char **files, char **functions, GError **error)
+{
+    *code =
+        (Code){session, g_array_new(TRUE, FALSE, sizeof(CodeFile)), g_ptr_array_new(), functions};
     for (char **path = files; path && *path; path++)
         if (!add_file(code, *path, FALSE, error))
-            return NULL;
+            return FALSE;
     for (char **name = functions; name && *name; name++) {
-        const char *symbol = code_symbol_of(*name);
-        g_autofree char *path = symbol == *name ? NULL : g_strndup(*name, symbol - *name - 1);
-        if (!syntax_is_identifier(symbol)) {
-            bad_input(error, "-f takes SYMBOL or FILE:SYMBOL, not '%s'", *name);
-            return NULL;
-        }
-        if (path && !add_file(code, path, FALSE, error))
-            return NULL;
+        if (!syntax_is_identifier(code_symbol_of(*name)))
+            return bad_input(error, "-f takes SYMBOL or FILE:SYMBOL, not '%s'", *name);
+        if (path_of(*name) && !add_file(code, path_of(*name), FALSE, error))
+            return FALSE;
     }
-    for (char **name = toolchain_options(code->tools)->libraries; name && *name; name++)
+    for (char **name = session->tools->options->libraries; name && *name; name++)
         if (!add_library(code, *name, error))
-            return NULL;
-    return g_steal_pointer(&code);
+            return FALSE;
+    return TRUE;
 }
 
-void code_free(Code *code)
+void code_close(Code *code)
 {
-    if (!code)
-        return;
-    g_ptr_array_unref(code->files);
+    FOR_EACH_FILE (file, code)
+        code_file_clear(file);
+    g_array_unref(code->files);
     g_ptr_array_unref(code->libraries);
-    g_ptr_array_unref(code->steps);
-    g_free(code);
 }
 
-static Step *compile_step(const Code *code, const struct file *file, char **c_flags)
+static const Step *compile(Toolchain *tools, const CodeFile *file, char **c_flags)
 {
-    const ToolchainOptions *options = toolchain_options(code->tools);
     /* A name must not pass for an option. */
-    g_autofree char *source = g_strconcat(strchr("-@", *file->path) ? "./" : "", file->path, NULL);
+    const char *source = text_format("%s%s", strchr("-@", *file->path) ? "./" : "", file->path);
     g_autofree char *folder = g_path_get_dirname(source);
-    Step *step = file->kind == NASM ? step_new() : toolchain_compiler_with_flags(code->tools);
+    Step *step = file->kind == CODE_NASM ? toolchain_step(tools, (char *[]){"nasm", NULL}, ".o")
+                                         : toolchain_compiler_with_flags(tools, ".o");
 
-    if (file->kind == NASM) {
-        step_add(step, "nasm", "-f", "elf64", "-I", folder, NULL);
-        step_add_all(step, "-I", options->include_folders);
-        step_add_all(step, "-D", options->defines);
+    if (file->kind == CODE_NASM) {
+        step_add(step, "-f", "elf64", "-I", folder, NULL);
+        step_add_all(step, "-I", tools->options->include_folders);
+        step_add_all(step, "-D", tools->options->defines);
     } else {
-        step_add_all(step, "", file->kind == C_SOURCE ? c_flags : NULL);
+        step_add_all(step, "", file->kind == CODE_C ? c_flags : NULL);
         step_add(step, "-c", NULL);
     }
-    step_add(step, source, "-o", file->object, NULL);
+    step_add(step, source, NULL);
     return step;
 }
 
-GPtrArray *code_compile_steps(Code *code, char **c_flags)
+void code_compile(Code *code, char **c_flags)
 {
-    for (guint i = 0; i < code->files->len; i++)
-        if (file_at(code, i)->kind < OBJECT)
-            g_ptr_array_add(code->steps, compile_step(code, file_at(code, i), c_flags));
-    return code->steps;
+    FOR_EACH_FILE (file, code)
+        if (file->kind < CODE_OBJECT) {
+            file->step = compile(code->session->tools, file, c_flags);
+            file->object = file->step->product;
+        }
 }

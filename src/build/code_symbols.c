@@ -1,12 +1,17 @@
-/* Keeps the symbols of the user's files apart from each other's, from libc's and from ours. */
+/* Keeps the symbols of the user's files apart from each other's, from libc's and from ours, and
+ * brings the files to a runner: linked into a program, or as a library to load. */
 #include "base/text.h"
 #include "build/code.h"
-#include "build/code_files.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
-gboolean code_is_in_libc(const char *symbol)
+enum strength { UNDEFINED, WEAK, IN_LIBRARY, IN_ARCHIVE, IN_OBJECT };
+
+/* Or in libm. */
+static gboolean is_in_libc(const char *symbol)
 {
     static void *libm;
     libm = libm ? libm : dlopen("libm.so.6", RTLD_LAZY);
@@ -19,26 +24,23 @@ static gboolean is_reserved(const char *symbol)
 {
     return g_str_equal(symbol, "main") || g_str_has_prefix(symbol, "pfm_") ||
            (g_str_has_prefix(symbol, "latput_") && !g_str_has_prefix(symbol, SHIM_PREFIX)) ||
-           (symbol[0] == '_' && symbol[1] != 'Z') || code_is_in_libc(symbol);
-}
-
-static guint flags_of(const struct file *file, const char *symbol)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(file->symbols.defined, symbol));
+           (symbol[0] == '_' && symbol[1] != 'Z') || is_in_libc(symbol);
 }
 
 /* As a linker sees it: an object's definition beats a library's, and both beat a weak one. */
-static int strength(const struct file *file, const char *symbol)
+static enum strength strength(const CodeFile *file, const char *name)
 {
-    guint flags = flags_of(file, symbol);
-    return !flags                  ? 0
-           : flags & SYMBOL_WEAK   ? 1
-           : file->is_library      ? 2
-           : file->kind == ARCHIVE ? 3
-                                   : 4;
+    const GElf_Sym *symbol = file ? object_symbol(file->contents, name) : NULL;
+
+    return !symbol                                       ? UNDEFINED
+           : GELF_ST_BIND(symbol->st_info) != STB_GLOBAL ? WEAK
+           : file->is_library                            ? IN_LIBRARY
+           : file->kind == CODE_ARCHIVE                  ? IN_ARCHIVE
+                                                         : IN_OBJECT;
 }
 
-gboolean code_is_qualified(const Code *code, const struct file *file, const char *symbol)
+/* Whether FILE's SYMBOL is asked for as FILE:SYMBOL, in which case SYMBOL alone means another. */
+static gboolean is_qualified(const Code *code, const CodeFile *file, const char *symbol)
 {
     for (char **name = code->functions; name && *name; name++)
         if (g_str_equal(code_symbol_of(*name), symbol) && code_file_of(code, *name) == file)
@@ -46,173 +48,262 @@ gboolean code_is_qualified(const Code *code, const struct file *file, const char
     return FALSE;
 }
 
-struct file *code_owner_of(const Code *code, const char *symbol)
+static const CodeFile *owner_of(const Code *code, const char *symbol)
 {
-    struct file *owner = NULL;
+    const CodeFile *owner = NULL;
 
-    for (guint i = 0; i < code->files->len; i++)
-        if (strength(file_at(code, i), symbol) > (owner ? strength(owner, symbol) : 0))
-            owner = file_at(code, i);
+    FOR_EACH_FILE (file, code)
+        if (strength(file, symbol) > strength(owner, symbol))
+            owner = file;
     return owner;
 }
 
-static const char *name_in(const struct file *file, const char *symbol)
+/* The other file, if any, that USER's use of SYMBOL reaches. Its own definitions come first. */
+static const CodeFile *provider_of(const Code *code, const CodeFile *user, const char *symbol)
 {
-    const char *new_name = g_hash_table_lookup(file->new_names, symbol);
+    const CodeFile *owner = strength(user, symbol) ? NULL : owner_of(code, symbol);
+    return owner && !is_qualified(code, owner, symbol) ? owner : NULL;
+}
+
+static const char *name_in(const CodeFile *file, const char *symbol)
+{
+    const char *new_name = file ? g_hash_table_lookup(file->new_names, symbol) : NULL;
     return new_name ? new_name : symbol;
 }
 
-/* The owner of a symbol keeps the name, so that --init and other files can use it. NAMES is NULL
- * where the linker may choose among several definitions. */
-static void choose_names(const Code *code, struct file *file, char **names)
+/* The owner of a symbol keeps the name, so that --init and other files can use it. Without rivals,
+ * the linker may choose among several definitions. */
+static void choose_names(const Code *code, CodeFile *file, gboolean has_rivals)
 {
     static guint count;
-    GHashTableIter symbols;
-    char *symbol;
 
     count++;
-    g_hash_table_iter_init(&symbols, file->symbols.defined);
-    while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, NULL))
-        if (is_reserved(symbol) || (names && (code_owner_of(code, symbol) != file ||
-                                              (code_is_qualified(code, file, symbol) &&
-                                               g_strv_contains((const char **)names, symbol)))))
-            g_hash_table_insert(file->new_names, symbol,
-                                g_strdup_printf("latput_user_%u_%s", count, symbol));
-}
-
-/* A file's own definitions come first; what it only uses goes to the owner. */
-static GString *list_renames(const Code *code, const struct file *file)
-{
-    GString *renames = g_string_new(NULL);
-    GHashTableIter symbols;
-    char *symbol, *new_name;
-
-    g_hash_table_iter_init(&symbols, file->new_names);
-    while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, (gpointer *)&new_name))
-        g_string_append_printf(renames, "%s %s\n", symbol, new_name);
-    g_hash_table_iter_init(&symbols, file->symbols.used);
-    while (g_hash_table_iter_next(&symbols, (gpointer *)&symbol, NULL)) {
-        const struct file *owner = flags_of(file, symbol) ? NULL : code_owner_of(code, symbol);
-        if (owner && name_in(owner, symbol) != symbol && !code_is_qualified(code, owner, symbol))
-            g_string_append_printf(renames, "%s %s\n", symbol, name_in(owner, symbol));
-    }
-    return renames;
+    file->new_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (const char **symbol = file->contents->defined; *symbol && file->kind != CODE_SHARED;
+         symbol++)
+        if (is_reserved(*symbol) ||
+            (has_rivals && (owner_of(code, *symbol) != file ||
+                            (is_qualified(code, file, *symbol) &&
+                             g_strv_contains((const char **)code->functions, *symbol)))))
+            g_hash_table_insert(file->new_names, (char *)*symbol,
+                                g_strdup_printf("latput_user_%u_%s", count, *symbol));
 }
 
 /* Gives FILE a copy of its object with the new names, if there are any or if it is ALIGNED. */
-static gboolean rewrite(const Code *code, struct file *file, gboolean aligned, GError **error)
+static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GError **error)
 {
-    g_autoptr(GString) renames = list_renames(code, file);
+    Toolchain *tools = code->session->tools;
+    g_autoptr(GString) renames = g_string_new(NULL);
 
-    if (file->kind == SHARED || !file->symbols.is_known || (renames->len == 0 && !aligned))
+    for (const char **symbol = file->contents->defined; *symbol; symbol++)
+        if (name_in(file, *symbol) != *symbol)
+            g_string_append_printf(renames, "%s %s\n", *symbol, name_in(file, *symbol));
+    for (const char **symbol = file->contents->used; *symbol; symbol++) {
+        const char *name = name_in(provider_of(code, file, *symbol), *symbol);
+        if (name != *symbol)
+            g_string_append_printf(renames, "%s %s\n", *symbol, name);
+    }
+    if (file->kind == CODE_SHARED || !file->contents->is_known || (renames->len == 0 && !aligned))
         return TRUE;
-    g_autofree char *list = toolchain_path(code->tools, ".names");
-    g_autofree char *copy = toolchain_path(code->tools, file->kind == ARCHIVE ? ".a" : ".o");
-    g_autoptr(Step) step = toolchain_objcopy(code->tools, error);
-    g_string_prepend(renames, "# old new\n");
-    if (!step || !toolchain_write(list, renames->str, renames->len, error))
-        return FALSE;
+
+    const char *list =
+        toolchain_source(tools, ".names", g_string_prepend(renames, "# old new\n")->str);
+    const char *copy =
+        toolchain_path(tools, toolchain_name(tools, file->kind == CODE_ARCHIVE ? ".a" : ".o"));
+    Step *step = toolchain_step(tools, (char *[]){(char *)tools->objcopy, NULL}, NULL);
     step_add(step, "--redefine-syms", list, file->object, copy, NULL);
     /* Every file's code starts a page, so that none is favoured by where it happens to land. */
     if (aligned)
         step_add(step, "--set-section-alignment", ".text=4096", NULL);
-    if (!step_run(step, toolchain_folder(code->tools), error))
-        return FALSE;
-    g_free(file->object);
-    file->object = g_steal_pointer(&copy);
-    return step->succeeded || bad_input(error, "%s: %.400s", file->path, step->output);
+    file->object = copy;
+    return toolchain_run(tools, error) &&
+           (step->succeeded || bad_input(error, "%s: %.400s", file->path, step->output));
 }
 
-static void read_symbols(struct file *file)
-{
-    file->symbols = symbols_read(file->object);
-    file->new_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-}
-
-gboolean code_adopt(const Code *code, struct file *file, GError **error)
-{
-    read_symbols(file);
-    choose_names(code, file, NULL);
-    return rewrite(code, file, FALSE, error);
-}
-
-static gboolean check_compiled(const Code *code, GError **error)
-{
-    for (guint i = 0, next = 0; i < code->files->len; i++) {
-        const Step *step = file_at(code, i)->kind < OBJECT ? code->steps->pdata[next++] : NULL;
-        if (step && !step->succeeded)
-            return bad_input(error, "%s does not compile:\n%.4000s", file_at(code, i)->path,
-                             step->output);
-        if (step && *step->output)
-            fprintf(stderr, "%s\n", step->output);
-    }
-    return TRUE;
-}
-
-gboolean code_finish(Code *code, char **names, GError **error)
+gboolean code_finish(Code *code, GError **error)
 {
     /* Files that are timed against each other may well define the same helpers. */
     gboolean has_rivals =
         code->functions && (code->functions[1] || strchr(code->functions[0], ':'));
 
-    if (!check_compiled(code, error))
-        return FALSE;
-    for (guint i = 0; i < code->files->len; i++)
-        read_symbols(file_at(code, i));
-    for (guint i = 0; i < code->files->len; i++)
-        if (file_at(code, i)->kind != SHARED)
-            choose_names(code, file_at(code, i), has_rivals ? names : NULL);
-    for (guint i = 0; i < code->files->len; i++)
-        if (!rewrite(code, file_at(code, i), has_rivals && !file_at(code, i)->is_library, error))
+    FOR_EACH_FILE (file, code) {
+        if (file->step && !file->step->succeeded)
+            return bad_input(error, "%s does not compile:\n%.4000s", file->path,
+                             file->step->output);
+        if (file->step && *file->step->output)
+            fprintf(stderr, "%s\n", file->step->output);
+        file->contents = object_open(file->object);
+    }
+    FOR_EACH_FILE (file, code)
+        choose_names(code, file, has_rivals);
+    FOR_EACH_FILE (file, code)
+        if (!rewrite(code, file, has_rivals && !file->is_library, error))
             return FALSE;
     return TRUE;
 }
 
-static gboolean find_home(const Code *code, const char *name, const struct file **home,
-                          GError **error)
+static gboolean find_home(const Code *code, const char *name, const CodeFile **home, GError **error)
 {
     const char *symbol = code_symbol_of(name);
-    const struct file *equal = NULL;
+    const CodeFile *equal = NULL;
 
-    *home = code_file_of(code, name);
-    if (*home && !flags_of(*home, symbol)) {
-        g_autofree gpointer *known = g_hash_table_get_keys_as_array((*home)->symbols.defined, NULL);
-        g_autofree char *hint = text_suggest(symbol, (const char **)known);
+    if ((*home = code_file_of(code, name))) {
+        if (strength(*home, symbol))
+            return TRUE;
+        g_autofree char *hint = text_suggest(symbol, (*home)->contents->defined);
         return bad_input(error, "%s has no global symbol '%s'%s", (*home)->path, symbol, hint);
     }
-    for (guint i = 0, best = 0; symbol == name && i < code->files->len; i++) {
-        const struct file *file = file_at(code, i);
-        guint own = code_is_qualified(code, file, symbol) ? 0 : strength(file, symbol);
-        if (own > best)
-            *home = file, best = own, equal = NULL;
-        else if (own == best && own > 2)
+    FOR_EACH_FILE (file, code) {
+        enum strength own = is_qualified(code, file, symbol) ? UNDEFINED : strength(file, symbol);
+        if (own > strength(*home, symbol))
+            *home = file, equal = NULL;
+        else if (*home && own == strength(*home, symbol) && own > IN_LIBRARY)
             equal = file;
     }
     return !equal || bad_input(error, "both %s and %s define '%s'; choose with -f FILE:%s",
                                (*home)->path, equal->path, symbol, symbol);
 }
 
-/* Whether a function that is in none of the files is sure to be that of our own libc or libm. */
-static gboolean falls_to_libc(const Code *code, const char *symbol)
+/* Whether a link would bring no definitions but those that we have read, and our own libc's. */
+static gboolean is_all_known(const Code *code)
 {
-    gboolean all_known = code->libraries->len == 0 && !toolchain_always_links(code->tools);
+    gboolean all_known = code->libraries->len == 0 && !code->session->tools->always_links;
 
-    for (guint i = 0; i < code->files->len; i++)
-        all_known &= file_at(code, i)->symbols.is_known;
-    return all_known && code_is_in_libc(symbol);
+    FOR_EACH_FILE (file, code)
+        all_known &= file->contents->is_known;
+    return all_known;
 }
 
 gboolean code_locate(const Code *code, const char *name, Location *location, GError **error)
 {
     const char *symbol = code_symbol_of(name);
-    const struct file *home;
+    const CodeFile *home;
 
     if (!find_home(code, name, &home, error))
         return FALSE;
-    *location = (Location){symbol, .is_sought = !home && !falls_to_libc(code, symbol)};
     if (home)
-        *location = (Location){name_in(home, symbol), home->path,
-                               home->kind == SHARED ? home->object : NULL,
-                               (flags_of(home, symbol) & SYMBOL_INDIRECT) != 0};
+        *location = (Location){
+            name_in(home, symbol), home->path, home->kind == CODE_SHARED ? home->object : NULL,
+            GELF_ST_TYPE(object_symbol(home->contents, symbol)->st_info) == STT_GNU_IFUNC};
+    else
+        *location = (Location){symbol, .is_sought = !is_all_known(code) || !is_in_libc(symbol)};
     return TRUE;
+}
+
+static gboolean uses_from(const Code *code, const CodeFile *user, const CodeFile *provider)
+{
+    for (const char **symbol = user->contents->used; *symbol; symbol++)
+        if (provider_of(code, user, *symbol) == provider &&
+            !(user->kind == CODE_SHARED && is_in_libc(*symbol)))
+            return TRUE;
+    return FALSE;
+}
+
+/* A shared library that is only loaded keeps its symbols to itself. */
+static gboolean must_be_linked(const Code *code, const CodeFile *file, const CodeFile *shim)
+{
+    gboolean linked = file->kind != CODE_SHARED || !file->contents->is_known ||
+                      (shim && uses_from(code, shim, file));
+
+    FOR_EACH_FILE (other, code)
+        linked = linked || uses_from(code, other, file) || uses_from(code, file, other);
+    return linked;
+}
+
+/* Whether USER means a shared library's definition, perhaps its own, of a name that libc has too.
+ */
+static gboolean overrides_libc(const Code *code, const CodeFile *user)
+{
+    for (const char **symbol = user->contents->used; *symbol; symbol++) {
+        const CodeFile *home = strength(user, *symbol) ? user : provider_of(code, user, *symbol);
+        if (home && home->kind == CODE_SHARED && is_in_libc(*symbol))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The first library to define a name serves the whole program, the runner included. */
+static gboolean libc_can_come_first(const Code *code, const CodeFile *shim)
+{
+    gboolean can = code->libraries->len == 0 && !(shim && overrides_libc(code, shim));
+
+    FOR_EACH_FILE (file, code)
+        can = can && file->contents->is_known &&
+              !(must_be_linked(code, file, shim) && overrides_libc(code, file));
+    return can;
+}
+
+/* The loader looks for a library by its soname, and would find the system's first, or none. */
+static gboolean link_shared(const Code *code, const CodeFile *file, const CodeFile *shim,
+                            Program *program, GError **error)
+{
+    const char *soname = file->contents->soname;
+    g_autofree char *folder = g_path_get_dirname(file->object);
+
+    program_add(program, libc_can_come_first(code, shim) ? "-Wl,--no-as-needed,-lm,-lc"
+                                                         : "-Wl,--no-as-needed");
+    if (!strchr(folder, ','))
+        program_add(program, text_format("-Wl,-rpath-link,%s", folder));
+    if (!soname || strchr(soname, '/'))
+        return TRUE;
+    const char *alias = toolchain_path(code->session->tools, soname);
+    return symlink(file->object, alias) == 0 || errno == EEXIST ||
+           bad_input(error, "%s: %s", alias, g_strerror(errno));
+}
+
+gboolean code_link_into(const Code *code, Program *program, const char *shim_object, GError **error)
+{
+    g_auto(CodeFile) own = {"the code from the headers", shim_object, CODE_OBJECT};
+    CodeFile *shim = shim_object ? &own : NULL;
+
+    if (shim) {
+        shim->contents = object_open(shim->object);
+        choose_names(code, shim, FALSE);
+        if (!rewrite(code, shim, FALSE, error))
+            return FALSE;
+        program_add(program, shim->object);
+    }
+    FOR_EACH_FILE (file, code) {
+        g_hash_table_insert(program->files, (char *)file->object, (char *)text_intern(file->path));
+        if (!must_be_linked(code, file, shim))
+            continue;
+        if (file->kind == CODE_SHARED && !link_shared(code, file, shim, program, error))
+            return FALSE;
+        program_add(program, file->object);
+    }
+    for (guint i = 0; i < code->libraries->len; i++)
+        program_add(program, code->libraries->pdata[i]);
+    return TRUE;
+}
+
+static gboolean is_self_contained(const Code *code)
+{
+    gboolean is_so = is_all_known(code);
+
+    FOR_EACH_FILE (file, code) {
+        is_so &= file->kind <= CODE_OBJECT;
+        for (const char **symbol = file->contents->used; is_so && *symbol; symbol++)
+            is_so = owner_of(code, *symbol) != NULL;
+    }
+    return is_so;
+}
+
+const char *code_make_library(const Code *code, const GPtrArray *symbols)
+{
+    if (!is_self_contained(code))
+        return NULL;
+    Step *step = toolchain_compiler(code->session->tools, ".so");
+
+    /* Its calls stay direct, its code starts a page, and what is not position-independent fails. */
+    step_add(step, "-shared", "-nostdlib", "-fno-lto", "-s",
+             "-Wl,-Bsymbolic,-z,separate-code,-z,text,-z,defs,-z,noexecstack", NULL);
+    FOR_EACH_FILE (file, code)
+        step_add(step, file->object, NULL);
+    if (!toolchain_run(code->session->tools, NULL) || !step->succeeded)
+        return NULL;
+    g_autoptr(Object) library = object_open(step->product);
+    for (guint i = 0; i < symbols->len; i++)
+        if (!object_symbol(library, symbols->pdata[i]))
+            return NULL;
+    return step->product;
 }

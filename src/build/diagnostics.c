@@ -1,20 +1,18 @@
 #include "build/diagnostics.h"
 
-#define OURS "<latput>"
-
 /* Stands for an option's line, which has no number. */
 enum { NO_LINE = 99999999, MOST_ERRORS = 4 };
 
-void diagnostics_mark(GString *source, Origin origin)
+void diagnostics_append(GString *source, Origin origin, const char *format, ...)
 {
     g_autofree char *file = g_strescape(origin.file, NULL);
+    va_list values;
+
     g_string_append_printf(source, "\n#line %u \"%s\"\n", origin.line ? origin.line : NO_LINE,
                            file);
-}
-
-void diagnostics_mark_ours(GString *source)
-{
-    g_string_append(source, "\n#line 1 \"" OURS "\"\n");
+    va_start(values, format);
+    g_string_append_vprintf(source, format, values);
+    va_end(values);
 }
 
 /* "FILE:LINE", "FILE", or NULL for a place in our own text. */
@@ -22,7 +20,7 @@ static char *place_of(const GMatchInfo *match, const char *folder)
 {
     g_autofree char *file = g_match_info_fetch(match, 1), *line = g_match_info_fetch(match, 2);
 
-    if (g_str_equal(file, OURS) || g_str_has_prefix(file, folder))
+    if (g_str_equal(file, OUR_ORIGIN.file) || g_str_has_prefix(file, folder))
         return NULL;
     return g_ascii_strtoll(line, NULL, 10) >= NO_LINE ? g_strdup(file)
                                                       : g_strconcat(file, ":", line, NULL);

@@ -3,11 +3,12 @@
 
 #include "workload/syntax.h"
 
-/* A line marker that makes messages about what follows point at ORIGIN. */
-void diagnostics_mark(GString *source, Origin origin);
+/* Of text that the user has no part in. */
+#define OUR_ORIGIN ((Origin){"<latput>", 1})
 
-/* The same for text that the user has no part in. */
-void diagnostics_mark_ours(GString *source);
+/* Adds to SOURCE, after a line marker that makes messages about it point at ORIGIN. */
+void diagnostics_append(GString *source, Origin origin, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 /* The first few errors in OUTPUT, with no path in FOLDER. All of OUTPUT if it has none of a known
  * shape. */

@@ -1,10 +1,7 @@
 /* Workloads and the user's code, built into jobs. */
 #pragma once
 
-#include "build/session.h"
-#include "workload/cases.h"
-
-enum { MAX_FUNCTIONS = 64 };
+#include "build/unit.h"
 
 typedef struct {
     char **workloads, **files;

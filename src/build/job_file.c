@@ -18,7 +18,9 @@ struct block {
 struct job_file {
     GArray *blocks;
     GHashTable *types;
-    GHashTable *pointers; /* the address of each, once writing has begun */
+    /* Once writing has begun: the address of each pointer, in order and as a set. */
+    GPtrArray *pointers;
+    GHashTable *noted;
 };
 
 static struct block *last_block(const JobFile *file)
@@ -39,7 +41,7 @@ JobFile *job_file_new(void)
     *file = (JobFile){
         g_array_new(FALSE, FALSE, sizeof(struct block)),
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-        g_hash_table_new(NULL, NULL)};
+        g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
     add_block(file, 0, FIRST_BLOCK_BYTES);
     job_file_reserve(file, sizeof(struct latput_job_file));
     return file;
@@ -51,7 +53,8 @@ void job_file_free(JobFile *file)
         g_free(g_array_index(file->blocks, struct block, i).start);
     g_array_unref(file->blocks);
     g_hash_table_unref(file->types);
-    g_hash_table_unref(file->pointers);
+    g_ptr_array_unref(file->pointers);
+    g_hash_table_unref(file->noted);
     g_free(file);
 }
 
@@ -85,6 +88,14 @@ const char *job_file_members(JobFile *file, const json_t *object)
     return job_file_text(file, text ? text : "");
 }
 
+struct latput_job job_file_job(JobFile *file, const char *experiment, const json_t *head,
+                               const void *parameters)
+{
+    return (struct latput_job){
+        job_file_text(file, json_string_value(json_object_get(head, "name"))),
+        job_file_members(file, head), job_file_text(file, experiment), parameters};
+}
+
 const struct latput_type *job_file_type(JobFile *file, const struct latput_type *type)
 {
     g_autoptr(GBytes) key = g_bytes_new(type, sizeof *type);
@@ -115,8 +126,8 @@ static void *pointer_at(const void *place)
 static void note_pointers(JobFile *file, const void *const *places, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (pointer_at(places[i]))
-            g_hash_table_add(file->pointers, (void *)places[i]);
+        if (pointer_at(places[i]) && g_hash_table_add(file->noted, (void *)places[i]))
+            g_ptr_array_add(file->pointers, (void *)places[i]);
 }
 
 /* Takes the addresses of pointers. */
@@ -195,29 +206,19 @@ static guint64 append_list(JobFile *file, const GArray *offsets)
     return offset_of(file, job_file_copy(file, offsets->data, offsets->len * sizeof(guint64)));
 }
 
-static int by_offset(gconstpointer a, gconstpointer b)
-{
-    return (*(const guint64 *)a > *(const guint64 *)b) -
-           (*(const guint64 *)a < *(const guint64 *)b);
-}
-
 static void relocate(JobFile *file, struct latput_job_file *header)
 {
     g_autoptr(GArray) data = g_array_new(FALSE, FALSE, sizeof(guint64)),
                       links = g_array_new(FALSE, FALSE, sizeof(guint64));
-    GHashTableIter pointers;
-    void *place;
 
     note_all(file, header);
-    g_hash_table_iter_init(&pointers, file->pointers);
-    while (g_hash_table_iter_next(&pointers, &place, NULL)) {
+    for (guint i = 0; i < file->pointers->len; i++) {
+        void *place = file->pointers->pdata[i];
         guint64 offset = offset_of(file, place), target = offset_of(file, pointer_at(place));
         g_array_append_val(target ? data : links, offset);
         if (target)
             memcpy(place, &target, sizeof target);
     }
-    g_array_sort(data, by_offset);
-    g_array_sort(links, by_offset);
     header->data_pointers = append_list(file, data);
     header->data_pointer_count = data->len;
     header->links = append_list(file, links);

@@ -24,6 +24,10 @@ const char *job_file_text(JobFile *file, const char *text);
 /* OBJECT's members as JSON, without the braces. */
 const char *job_file_members(JobFile *file, const json_t *object);
 
+/* A job that is named as its HEAD says. */
+struct latput_job job_file_job(JobFile *file, const char *experiment, const json_t *head,
+                               const void *parameters);
+
 /* Equal types share one copy. */
 const struct latput_type *job_file_type(JobFile *file, const struct latput_type *type);
 

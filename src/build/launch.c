@@ -32,7 +32,7 @@ static void on_progress(const char *line, void *context)
 json_t *launch_runner(Toolchain *tools, const char *runner, const char *job_file,
                       const char *library_path, GArray *jobs, int *exit_status, GError **error)
 {
-    const char *folder = toolchain_folder(tools);
+    const char *folder = tools->folder;
     gboolean is_watched = progress_is_visible();
     struct watch watch = {jobs, progress_start(0)};
     g_autoptr(Step) step = step_new();
@@ -48,7 +48,7 @@ json_t *launch_runner(Toolchain *tools, const char *runner, const char *job_file
     for (guint i = 0; i < jobs->len; i++)
         watch.progress.total += 100 * g_array_index(jobs, JobProgress, i).weight;
     step_add(step, runner, job_file, is_watched ? "--progress" : NULL, NULL);
-    step->library_path = g_strdup(library_path);
+    step->library_path = library_path;
     g_autofree char *text =
         step_capture(step, folder, is_watched ? on_progress : NULL, &watch, exit_status, error);
     progress_clear(&watch.progress);

@@ -48,10 +48,10 @@ static struct latput_job describe(JobFile *file, Program *program, const LoopJob
                                            link_loop(program, &figure->helper),
                                            link_loop(program, &figure->bare)};
     }
-    return (struct latput_job){
-        job_file_text(file, json_string_value(json_object_get(job->head, "name"))),
-        job_file_members(file, job->head), job_file_text(file, "snippet"),
-        job_file_copy(file, &parameters, sizeof parameters), .is_stateless = job->is_stateless};
+    struct latput_job described = job_file_job(file, "snippet", job->head,
+                                               job_file_copy(file, &parameters, sizeof parameters));
+    described.is_stateless = job->is_stateless;
+    return described;
 }
 
 gboolean loops_add(Session *session, const char *prelude, GPtrArray *jobs, GError **error)
@@ -60,7 +60,7 @@ gboolean loops_add(Session *session, const char *prelude, GPtrArray *jobs, GErro
 
     for (guint i = 0; i < jobs->len; i++)
         g_string_append(assembly, ((LoopJob *)jobs->pdata[i])->assembly->str);
-    g_autofree char *object = toolchain_assemble(session_toolchain(session), assembly->str, error);
+    const char *object = toolchain_assemble(session->tools, assembly->str, error);
     if (!object)
         return FALSE;
 
@@ -68,7 +68,7 @@ gboolean loops_add(Session *session, const char *prelude, GPtrArray *jobs, GErro
     list->program = session_new_program(session);
     program_add(list->program, object);
     for (guint i = 0; i < jobs->len; i++) {
-        struct latput_job job = describe(session_job_file(session), list->program, jobs->pdata[i]);
+        struct latput_job job = describe(session->file, list->program, jobs->pdata[i]);
         g_array_append_val(list->jobs, job);
     }
     return TRUE;

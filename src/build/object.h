@@ -1,27 +1,30 @@
 /* What ELF objects, archives and shared libraries hold, through libelf. */
 #pragma once
 
+#include <gelf.h>
 #include <glib.h>
 
-enum symbol_flags { SYMBOL_DEFINED = 1, SYMBOL_WEAK = 2, SYMBOL_INDIRECT = 4 };
-
+/* All names are interned. */
 typedef struct {
-    GHashTable *defined; /* each global symbol: its symbol_flags */
-    GHashTable *used;    /* those that it leaves to others */
-    char *soname;
+    Elf *elf;
+    GHashTable *symbols;  /* the GElf_Sym of each global definition, by name */
+    const char **defined; /* their names */
+    const char **used;    /* those that the linker or the loader is to find for it */
+    const char *soname;
     gboolean is_known; /* FALSE for what only the linker can read, such as a linker script */
-} Symbols;
+} Object;
 
-Symbols symbols_read(const char *path);
-void symbols_clear(Symbols *symbols);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Symbols, symbols_clear)
+/* Never fails. */
+Object *object_open(const char *path);
 
-/* An object that the compiler has just made. */
-typedef struct object Object;
+/* One that the compiler has just made. */
+Object *object_open_compiled(const char *path, GError **error);
 
-Object *object_open(const char *path, GError **error);
 void object_close(Object *object);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_close)
+
+/* NULL if it has no global definition of NAME. */
+const GElf_Sym *object_symbol(const Object *object, const char *name);
 
 /* Both give no bytes for an unknown name. */
 GBytes *object_section(const Object *object, const char *name);

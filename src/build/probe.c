@@ -1,19 +1,12 @@
 #include "build/probe.h"
 
+#include "base/text.h"
 #include "build/debug_types.h"
 #include "build/diagnostics.h"
-#include "build/object.h"
 
 enum { X87_DIGITS = 64 };
 
-/* One compilation, for units with the same headers. */
-struct probe {
-    GPtrArray *units;
-    char *object;
-    Step *step;
-};
-
-/* What a finished one shows. */
+/* What a compilation shows. */
 struct findings {
     const Object *object;
     const DebugTypes *types;
@@ -23,28 +16,35 @@ struct findings {
 /* The parameter that SPEC is a part of, as "p.x" is; else -1. */
 static int part_of(const Unit *unit, const Spec *spec)
 {
-    return syntax_is_identifier(spec->name)
-               ? -1
-               : spec_parameter(spec, unit->specs, unit->workload->prototype);
+    return *spec_part(spec) ? spec_parameter(spec, unit->specs, unit->workload->prototype) : -1;
 }
 
 static void keep_type(const Unit *unit, const char *text, const Type *type)
 {
-    g_hash_table_insert(unit->workload->types, g_strdup(text), g_memdup2(type, sizeof *type));
+    g_hash_table_insert(unit->workload->types, (char *)text, g_memdup2(type, sizeof *type));
+}
+
+/* Whether a -D option defines a word of TEXT. */
+static gboolean is_redefined(const Unit *unit, const char *text)
+{
+    for (char **macro = unit->session->tools->options->defines; macro && *macro; macro++)
+        if (syntax_mentions(text,
+                            syntax_trimmed(*macro, *macro + syntax_identifier_length(*macro))))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean find_standard(const Unit *unit, const char *text, Type *type)
 {
-    return !toolchain_redefines(unit->tools, text) && type_find_standard(text, type);
+    return !is_redefined(unit, text) && type_find_standard(text, type);
 }
 
 static gboolean look_up_in_table(const Unit *unit)
 {
     Prototype *prototype = unit->workload->prototype;
-    g_autoptr(GArray) headers = unit_headers(unit);
     Type type;
 
-    if (headers->len > 0 || !toolchain_is_plain(unit->tools) ||
+    if (unit_header(unit, 0) || !unit->session->tools->is_plain ||
         !find_standard(unit, prototype->result ? prototype->result : "void",
                        &prototype->result_type))
         return FALSE;
@@ -65,8 +65,8 @@ static gboolean look_up_in_table(const Unit *unit)
         if (spec->type)
             keep_type(unit, spec->type, &type);
     }
-    for (guint i = 0; i < unit->targets->len; i++)
-        if (toolchain_redefines(unit->tools, unit_target(unit, i)->name))
+    for (guint i = 0; i < unit->target_count; i++)
+        if (is_redefined(unit, unit->targets[i].name))
             return FALSE;
     return TRUE;
 }
@@ -75,36 +75,30 @@ static gboolean look_up_in_table(const Unit *unit)
 static void write_questions(const Unit *unit, GString *source)
 {
     const Prototype *prototype = unit->workload->prototype;
-    const guint number = unit->number;
+    const char *function = unit_name(unit, "function", 0);
 
     unit_write_types(unit, source);
-    diagnostics_mark(source, prototype->origin);
-    g_string_append_printf(source, "latput_%u_function *latput_%u_signature_0;", number, number);
+    diagnostics_append(source, prototype->origin, "%s *%s;", function,
+                       unit_name(unit, "signature", 0));
     for (guint i = 0; i < prototype->parameters->len; i++)
-        g_string_append_printf(source, " latput_%u_type_%u *latput_%u_parameter_%u;", number, i,
-                               number, i);
-    for (guint i = 0; i < unit->targets->len; i++) {
-        const char *name = unit_target(unit, i)->name;
+        g_string_append_printf(source, " %s *%s;", unit_name(unit, "type", i),
+                               unit_name(unit, "parameter", i));
+    for (guint i = 0; i < unit->target_count; i++) {
+        const char *name = unit->targets[i].name;
         if (syntax_is_identifier(name))
-            g_string_append_printf(
-                source, " extern latput_%u_function %s; void *latput_%u_target_%u = &%s;", number,
-                name, number, i, name);
+            g_string_append_printf(source, " extern %s %s; void *%s = &%s;", function, name,
+                                   unit_name(unit, "target", i), name);
     }
     for (guint i = 0; i < unit->specs->len; i++) {
         const Spec *spec = unit->specs->pdata[i];
         int parameter = part_of(unit, spec);
-        if (parameter < 0 && !spec->type)
-            continue;
-        g_autofree char *type =
-            parameter < 0 ? g_strdup(spec->type) : unit_part_type(unit, spec, parameter);
-        diagnostics_mark(source, spec->origin);
-        g_string_append_printf(source, "%s *latput_%u_spec_%u;", type, number, i);
+        const char *type = parameter < 0 ? spec->type : unit_part_type(unit, spec, parameter);
+        if (type)
+            diagnostics_append(source, spec->origin, "%s *%s;", type, unit_name(unit, "spec", i));
         if (parameter >= 0)
-            g_string_append_printf(source,
-                                   " const size_t latput_%u_offset_%u = offsetof(struct { "
-                                   "latput_%u_type_%d whole; }, whole%s);",
-                                   number, i, number, parameter,
-                                   spec->name + syntax_identifier_length(spec->name));
+            g_string_append_printf(
+                source, " const size_t %s = offsetof(struct { %s whole; }, whole%s);",
+                unit_name(unit, "offset", i), unit_name(unit, "type", parameter), spec_part(spec));
     }
 }
 
@@ -116,11 +110,6 @@ static guint64 read_number(const Object *object, const char *name)
     if (g_bytes_get_size(bytes) == sizeof number)
         memcpy(&number, g_bytes_get_data(bytes, NULL), sizeof number);
     return number;
-}
-
-static char *question(const Unit *unit, const char *kind, guint index)
-{
-    return g_strdup_printf("latput_%u_%s_%u", unit->number, kind, index);
 }
 
 static const char *check_width(const struct findings *findings, const Type *type)
@@ -136,8 +125,8 @@ static const char *read_parameter(const struct findings *findings, const Unit *u
                                   const FunctionType *function, guint index)
 {
     Type *type = &prototype_parameter(unit->workload->prototype, index)->type;
-    g_autofree char *name = question(unit, "parameter", index);
-    const char *problem = debug_types_value(findings->types, name, type);
+    const char *problem =
+        debug_types_value(findings->types, unit_name(unit, "parameter", index), type);
 
     if (problem)
         return problem;
@@ -157,9 +146,9 @@ static const char *read_parameter(const struct findings *findings, const Unit *u
 static const char *read_signature(const struct findings *findings, const Unit *unit)
 {
     Prototype *prototype = unit->workload->prototype;
-    g_autofree char *name = question(unit, "signature", 0);
     g_autofree FunctionType *function = g_new0(FunctionType, 1);
-    const char *problem = debug_types_function(findings->types, name, function);
+    const char *problem =
+        debug_types_function(findings->types, unit_name(unit, "signature", 0), function);
     guint count = prototype->parameters->len;
 
     if (!problem && unit->header_declares &&
@@ -182,12 +171,10 @@ static gboolean read_spec(const struct findings *findings, const Unit *unit, gui
 
     if (parameter < 0 && !spec->type)
         return TRUE;
-    g_autofree char *name = question(unit, "spec", index),
-                    *offset = question(unit, "offset", index);
-    const char *problem = debug_types_value(findings->types, name, &type);
+    const char *problem = debug_types_value(findings->types, unit_name(unit, "spec", index), &type);
     if (problem)
         return origin_error(spec->origin, error, "%s", problem);
-    type.offset = read_number(findings->object, offset);
+    type.offset = read_number(findings->object, unit_name(unit, "offset", index));
     guint whole = parameter < 0
                       ? type.layout.size
                       : prototype_parameter(unit->workload->prototype, parameter)->type.layout.size;
@@ -204,65 +191,45 @@ static void read_answers(const struct findings *findings, Unit *unit)
         origin_error(unit->workload->prototype->origin, &unit->error, "%s", problem);
     for (guint i = 0; i < unit->specs->len && !unit->error; i++)
         read_spec(findings, unit, i, &unit->error);
-    for (guint i = 0; i < unit->targets->len; i++) {
-        g_autofree char *name = question(unit, "target", i);
-        const char *symbol = object_reference(findings->object, name);
-        unit_target(unit, i)->is_in_headers = symbol && !*symbol;
-        unit_target(unit, i)->linker_name = symbol && *symbol ? g_strdup(symbol) : NULL;
+    for (guint i = 0; i < unit->target_count; i++) {
+        const char *symbol = object_reference(findings->object, unit_name(unit, "target", i));
+        unit->targets[i].linker_name = symbol ? symbol : unit->targets[i].name;
     }
+    /* The headers may hold code or data that others need. */
+    unit->links_shim = unit->workload->sources->len > 0;
+    for (const char **name = findings->object->defined; *name; name++)
+        unit->links_shim |= !strstr(*name, "latput_");
 }
 
-static gboolean is_users_symbol(gpointer name, gpointer flags, gpointer unused)
+static gboolean read_probe(const GPtrArray *units, const char *path, GError **error)
 {
-    (void)flags, (void)unused;
-    return !strstr(name, "latput_");
-}
-
-static gboolean read_probe(const struct probe *probe, GError **error)
-{
-    g_autoptr(Object) object = object_open(probe->object, error);
+    g_autoptr(Object) object = object_open_compiled(path, error);
 
     if (!object)
         return FALSE;
     gboolean is_x87 = read_number(object, "latput_long_double_digits") == X87_DIGITS;
     g_autoptr(DebugTypes) types =
-        debug_types_open(probe->object, is_x87 ? LATPUT_LONG_DOUBLE : LATPUT_BINARY128, error);
-    g_auto(Symbols) symbols = symbols_read(probe->object);
+        debug_types_open(path, is_x87 ? LATPUT_LONG_DOUBLE : LATPUT_BINARY128, error);
     struct findings findings = {object, types, read_number(object, "latput_vector_bytes")};
 
-    for (guint i = 0; types && i < probe->units->len; i++) {
-        Unit *unit = probe->units->pdata[i];
-        unit->headers_define = unit->workload->sources->len > 0 ||
-                               g_hash_table_find(symbols.defined, is_users_symbol, NULL);
-        read_answers(&findings, unit);
-    }
+    for (guint i = 0; types && i < units->len; i++)
+        read_answers(&findings, units->pdata[i]);
     return types != NULL;
 }
 
-static gboolean prepare(struct probe *probe, GError **error)
+/* One compilation, for units with the same headers. */
+static Step *queue_probe(const GPtrArray *units)
 {
-    const Unit *first = probe->units->pdata[0];
     g_autoptr(GString) source = g_string_new(NULL);
 
-    diagnostics_mark_ours(source);
-    g_string_append(source, "const size_t latput_vector_bytes = LATPUT_VECTOR_BYTES, "
-                            "latput_long_double_digits = __LDBL_MANT_DIG__;");
-    for (guint i = 0; i < probe->units->len; i++)
-        write_questions(probe->units->pdata[i], source);
-    probe->object = toolchain_path(first->tools, ".o");
-    probe->step = unit_compile_step(first, source, probe->object, error);
-    if (probe->step)
-        step_add(probe->step, "-g", "-gno-split-dwarf", NULL);
-    return probe->step != NULL;
-}
-
-static void probe_free(gpointer any)
-{
-    struct probe *probe = any;
-    g_ptr_array_unref(probe->units);
-    g_free(probe->object);
-    g_clear_pointer(&probe->step, step_free);
-    g_free(probe);
+    diagnostics_append(source, OUR_ORIGIN,
+                       "const size_t latput_vector_bytes = LATPUT_VECTOR_BYTES, "
+                       "latput_long_double_digits = __LDBL_MANT_DIG__;");
+    for (guint i = 0; i < units->len; i++)
+        write_questions(units->pdata[i], source);
+    Step *step = unit_compile(units->pdata[0], source);
+    step_add(step, "-g", "-gdwarf-5", "-gno-split-dwarf", "-fno-debug-types-section", NULL);
+    return step;
 }
 
 static gboolean have_same_headers(const Unit *a, const Unit *b)
@@ -278,83 +245,69 @@ static gboolean have_same_headers(const Unit *a, const Unit *b)
     return same;
 }
 
-static void assign(GPtrArray *probes, Unit *unit, gboolean may_share)
+/* Adds UNIT to one of the GROUPS from FIRST on that has its headers, or else to a new one. */
+static void assign(GPtrArray *groups, guint first, Unit *unit)
 {
-    for (guint i = 0; may_share && i < probes->len; i++) {
-        GPtrArray *units = ((struct probe *)probes->pdata[i])->units;
-        if (have_same_headers(units->pdata[0], unit)) {
-            g_ptr_array_add(units, unit);
-            return;
-        }
-    }
-    struct probe *probe = g_new0(struct probe, 1);
-    probe->units = g_ptr_array_new();
-    g_ptr_array_add(probe->units, unit);
-    g_ptr_array_add(probes, probe);
+    guint i = first;
+
+    while (i < groups->len && !have_same_headers(((GPtrArray *)groups->pdata[i])->pdata[0], unit))
+        i++;
+    if (i == groups->len)
+        g_ptr_array_add(groups, g_ptr_array_new());
+    g_ptr_array_add(groups->pdata[i], unit);
 }
 
 /* An inputs file's header need not declare its function: it may be the user's, or a macro. */
 static gboolean note_undeclared(Unit *unit, const char *messages)
 {
     const char *name = unit->workload->prototype->name;
-    g_autofree char *gcc = g_strdup_printf("'%s' undeclared", name),
-                    *clang = g_strdup_printf("undeclared identifier '%s'", name);
 
-    if (!unit->header_declares || (!strstr(messages, gcc) && !strstr(messages, clang)))
+    if (!unit->header_declares ||
+        (!strstr(messages, text_format("'%s' undeclared", name)) &&
+         !strstr(messages, text_format("undeclared identifier '%s'", name))))
         return FALSE;
     unit->header_declares = FALSE;
     return TRUE;
 }
 
 /* After any other failure, each unit is compiled alone, to find the one at fault. */
-static void plan_retries(const struct probe *probe, GPtrArray *retries)
+static void plan_retries(GPtrArray *groups, const GPtrArray *units, const Step *step)
 {
-    g_autoptr(GPtrArray) again = g_ptr_array_new();
-    Unit *first = probe->units->pdata[0];
+    Unit *first = units->pdata[0];
     gboolean explained = FALSE;
+    guint together = groups->len;
 
-    for (guint i = 0; i < probe->units->len; i++)
-        explained |= note_undeclared(probe->units->pdata[i], probe->step->output);
-    if (!explained && probe->units->len == 1)
-        toolchain_blame(first->tools, probe->step, &first->error);
-    for (guint i = 0; !first->error && i < probe->units->len; i++)
-        assign(again, probe->units->pdata[i], explained);
-    g_ptr_array_extend(retries, again, NULL, NULL);
+    for (guint i = 0; i < units->len; i++)
+        explained |= note_undeclared(units->pdata[i], step->output);
+    if (!explained && units->len == 1)
+        toolchain_check(first->session->tools, step, &first->error);
+    for (guint i = 0; !first->error && i < units->len; i++)
+        assign(groups, explained ? together : groups->len, units->pdata[i]);
 }
 
-static gboolean run_probes(Toolchain *tools, GPtrArray *probes, GPtrArray *alongside,
-                           GError **error)
+gboolean probe_units(Toolchain *tools, GPtrArray *units, GError **error)
 {
-    g_autoptr(GPtrArray) steps = g_ptr_array_new(),
-                         retries = g_ptr_array_new_with_free_func(probe_free);
-
-    if (alongside)
-        g_ptr_array_extend(steps, alongside, NULL, NULL);
-    for (guint i = 0; i < probes->len; i++) {
-        if (!prepare(probes->pdata[i], error))
-            return FALSE;
-        g_ptr_array_add(steps, ((struct probe *)probes->pdata[i])->step);
-    }
-    if (!toolchain_run(tools, steps, error))
-        return FALSE;
-    for (guint i = 0; i < probes->len; i++) {
-        const struct probe *probe = probes->pdata[i];
-        if (!probe->step->succeeded)
-            plan_retries(probe, retries);
-        else if (!read_probe(probe, error))
-            return FALSE;
-    }
-    return retries->len == 0 || run_probes(tools, retries, NULL, error);
-}
-
-gboolean probe_units(Toolchain *tools, GPtrArray *units, GPtrArray *alongside, GError **error)
-{
-    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(probe_free);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new(); /* one for each group */
 
     for (guint i = 0; i < units->len; i++) {
         Unit *unit = units->pdata[i];
         if (!unit->error && !look_up_in_table(unit))
-            assign(probes, unit, TRUE);
+            assign(groups, 0, unit);
     }
-    return run_probes(tools, probes, alongside, error);
+    do {
+        guint first = steps->len;
+        while (steps->len < groups->len)
+            g_ptr_array_add(steps, queue_probe(groups->pdata[steps->len]));
+        if (!toolchain_run(tools, error))
+            return FALSE;
+        for (guint i = first; i < steps->len; i++) {
+            const Step *step = steps->pdata[i];
+            if (!step->succeeded)
+                plan_retries(groups, groups->pdata[i], step);
+            else if (!read_probe(groups->pdata[i], step->product, error))
+                return FALSE;
+        }
+    } while (steps->len < groups->len);
+    return TRUE;
 }

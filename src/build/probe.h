@@ -3,6 +3,6 @@
 
 #include "build/unit.h"
 
-/* Standard types come from a table, and all else from compiling a few declarations. The steps in
- * ALONGSIDE run at the same time. A unit that does not compile gets its `error`. */
-gboolean probe_units(Toolchain *tools, GPtrArray *units, GPtrArray *alongside, GError **error);
+/* Standard types come from a table, and all else from compiling a few declarations. All that is
+ * queued runs at the same time. A unit that does not compile gets its `error`. */
+gboolean probe_units(Toolchain *tools, GPtrArray *units, GError **error);

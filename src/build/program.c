@@ -1,14 +1,14 @@
 #include "build/program.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 Program *program_new(void)
 {
     Program *program = g_new(Program, 1);
-    *program = (Program){
-        g_ptr_array_new_with_free_func(g_free), g_hash_table_new(g_str_hash, g_str_equal),
-        g_ptr_array_new_with_free_func(g_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), g_ptr_array_new()};
+    *program =
+        (Program){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(),
+                  g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
     return program;
 }
 
@@ -20,7 +20,6 @@ void program_free(gpointer any)
     g_ptr_array_unref(program->arguments);
     g_hash_table_unref(program->files);
     g_ptr_array_unref(program->sought);
-    g_free(program->path);
     g_clear_error(&program->error);
     g_free(program);
 }
@@ -28,7 +27,7 @@ void program_free(gpointer any)
 void *program_link(Program *program, const char *symbol)
 {
     if (!g_hash_table_contains(program->numbers, symbol)) {
-        char *copy = g_strdup(symbol);
+        char *copy = (char *)text_intern(symbol);
         g_ptr_array_add(program->links, copy);
         g_hash_table_insert(program->numbers, copy, GUINT_TO_POINTER(program->links->len));
     }
@@ -38,21 +37,19 @@ void *program_link(Program *program, const char *symbol)
 void program_add(Program *program, const char *argument)
 {
     if (!g_ptr_array_find_with_equal_func(program->arguments, argument, g_str_equal, NULL))
-        g_ptr_array_add(program->arguments, g_strdup(argument));
+        g_ptr_array_add(program->arguments, (char *)text_intern(argument));
 }
 
-static gboolean add_source(Step *step, Toolchain *tools, const char *ending, const GString *text,
-                           GError **error)
+void program_seek(Program *program, struct latput_target *target)
 {
-    g_autofree char *path = toolchain_path(tools, ending);
-    step_add(step, path, NULL);
-    return toolchain_write(path, text->str, text->len, error);
+    target->address = program_link(program, target->symbol);
+    g_ptr_array_add(program->sought, target);
+    program_add(program, text_format("-Wl,-y,%s", target->symbol));
 }
 
 /* In data, the address of an IFUNC is that of a stub. Position-independent code gets the real one.
  */
-static gboolean add_constructor(const Program *program, Step *step, Toolchain *tools,
-                                GError **error)
+static void add_constructor(const Program *program, Step *step, Toolchain *tools)
 {
     g_autoptr(GString) text =
         g_string_new("extern void (*volatile latput_links[])(void);\n"
@@ -62,15 +59,13 @@ static gboolean add_constructor(const Program *program, Step *step, Toolchain *t
         g_string_append_printf(
             text, "extern void latput_%u(void) __asm__(\"%s\"); latput_links[%u] = latput_%u;\n", i,
             (char *)program->links->pdata[i], i, i);
-    step_add(step, "-fPIE", "-w", NULL);
-    return add_source(step, tools, ".c", g_string_append(text, "}\n"), error);
+    step_add(step, "-fPIE", "-w", toolchain_source(tools, ".c", g_string_append(text, "}\n")->str),
+             NULL);
 }
 
-static gboolean add_table(const Program *program, Step *step, Toolchain *tools,
-                          const char *job_file, GError **error)
+static void add_table(const Program *program, Step *step, Toolchain *tools, const char *job_file)
 {
-    gboolean is_filled_late =
-        program->has_ifunc || (toolchain_is_static(tools) && program->sought->len > 0);
+    gboolean is_filled_late = program->has_ifunc || (tools->is_static && program->sought->len > 0);
     g_autoptr(GString) text = g_string_new(NULL);
 
     g_string_printf(text,
@@ -89,46 +84,31 @@ static gboolean add_table(const Program *program, Step *step, Toolchain *tools,
     /* The padding puts the user's code, which comes next, on a cache line. */
     g_string_append(text,
                     ".text\n.p2align 6\n.zero 64\n.section .note.GNU-stack, \"\", %progbits\n");
-    return (!is_filled_late || add_constructor(program, step, tools, error)) &&
-           add_source(step, tools, ".s", text, error);
+    if (is_filled_late)
+        add_constructor(program, step, tools);
+    step_add(step, toolchain_source(tools, ".s", text->str), NULL);
 }
 
-Step *program_link_step(Program *program, Toolchain *tools, char **runtime, const char *job_file,
-                        GError **error)
+void program_queue_link(Program *program, Toolchain *tools, char **runtime, const char *job_file)
 {
-    g_autoptr(Step) step = toolchain_compiler_with_flags(tools);
+    Step *step = toolchain_compiler_with_flags(tools, "-runner");
 
     /* Not position-independent, so that any object links. */
-    step_add(step, toolchain_is_static(tools) ? "-static" : "-no-pie", "-s", "-Wl,-z,noexecstack",
-             "-o", program->path, NULL);
-    for (guint i = 0; i < program->sought->len; i++) {
-        const struct latput_target *target = program->sought->pdata[i];
-        g_autofree char *trace = g_strconcat("-Wl,-y,", target->symbol, NULL);
-        if (!g_ptr_array_find_with_equal_func(step->argv, trace, g_str_equal, NULL))
-            step_add(step, trace, NULL);
-    }
-    if (!add_table(program, step, tools, job_file, error))
-        return NULL;
-    step_add_all(step, "-L", toolchain_options(tools)->library_folders);
+    step_add(step, tools->is_static ? "-static" : "-no-pie", "-s", "-Wl,-z,noexecstack", NULL);
+    add_table(program, step, tools, job_file);
+    step_add_all(step, "-L", tools->options->library_folders);
     step_add(step, "-Wl,--start-group", NULL);
     for (guint i = 0; i < program->arguments->len; i++)
         step_add(step, program->arguments->pdata[i], NULL);
     step_add(step, "-Wl,--end-group", NULL);
     step_add_all(step, "", runtime);
-    return g_steal_pointer(&step);
-}
-
-static char *first_capture(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    program->step = step;
 }
 
 static void explain_failure(Program *program, const char *output)
 {
-    g_autofree char *missing =
-        first_capture("undefined (?:reference to [`']|symbol: )([^'\\s]+)", output);
+    const char *missing =
+        text_capture("undefined (?:reference to [`']|symbol: )([^'\\s]+)", output);
     g_autoptr(GRegex) noise = g_regex_new(
         "^(.*: (definition of|reference to) \\S+|collect2:.*|.*linker command failed.*)$\\n?",
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -156,32 +136,31 @@ static void explain_failure(Program *program, const char *output)
 /* The program has only a stub for a function of a shared library, so the runner looks that up. */
 static void complete_target(struct latput_target *target, const char *output, JobFile *file)
 {
-    g_autofree char *pattern = g_strdup_printf(
-        "^(?:\\S*ld\\S*: )?(.*): (?:shared )?definition of \\Q%s\\E$", target->symbol);
-    g_autofree char *home = first_capture(pattern, output);
+    const char *pattern =
+        text_format("^(?:\\S*ld\\S*: )?(.*): (?:shared )?definition of \\Q%s\\E$", target->symbol);
+    const char *home = text_capture(pattern, output);
 
     if (!home || !g_regex_match_simple("\\.so(\\.\\d+)*$", home, G_REGEX_RAW, 0)) {
         target->file = job_file_text(file, home);
         return;
     }
     target->address = NULL;
-    if (!g_regex_match_simple("/lib[cm]\\.so[.\\d]*$", home, G_REGEX_RAW, 0)) {
-        g_autofree char *library = g_canonicalize_filename(home, NULL);
-        target->library = job_file_text(file, library);
-    }
+    if (!g_regex_match_simple("/lib[cm]\\.so[.\\d]*$", home, G_REGEX_RAW, 0))
+        target->library = job_file_text(file, text_absolute_path(home));
 }
 
-void program_note_link(Program *program, const Toolchain *tools, const Step *step, JobFile *file)
+void program_note_link(Program *program, const Toolchain *tools, JobFile *file)
 {
+    const Step *step = program->step;
     g_autoptr(GString) output = g_string_new(step->output);
     GHashTableIter files;
     char *object, *name;
 
     g_hash_table_iter_init(&files, program->files);
     while (g_hash_table_iter_next(&files, (gpointer *)&object, (gpointer *)&name))
-        if (!step->succeeded || g_str_has_prefix(object, toolchain_folder(tools)))
+        if (!step->succeeded || g_str_has_prefix(object, tools->folder))
             g_string_replace(output, object, name, 0);
-    g_string_replace(output, toolchain_folder(tools), "", 0);
+    g_string_replace(output, tools->folder, "", 0);
     if (!step->succeeded)
         explain_failure(program, output->str);
     for (guint i = 0; step->succeeded && i < program->sought->len; i++)

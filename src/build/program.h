@@ -5,6 +5,7 @@
 #include "build/toolchain.h"
 #include "lib/experiment/function_job.h"
 
+/* All the texts here are interned. */
 typedef struct {
     GPtrArray *links;     /* symbols, in the order of `latput_links` */
     GHashTable *numbers;  /* of each of those, from 1 */
@@ -12,8 +13,8 @@ typedef struct {
     GHashTable *files;    /* the name that the user knows for each of their files */
     GPtrArray *sought;    /* each struct latput_target whose file only the linker can find */
     gboolean has_ifunc;
-    char *path;    /* once it is due to be linked */
-    GError *error; /* why that failed */
+    const Step *step; /* that links it, once that is due */
+    GError *error;    /* why that failed */
 } Program;
 
 Program *program_new(void);
@@ -25,9 +26,11 @@ void *program_link(Program *program, const char *symbol);
 /* Adds an argument for the linker, unless it is there already. */
 void program_add(Program *program, const char *argument);
 
-/* The step that links it with RUNTIME. With JOB_FILE, the program measures that on its own. */
-Step *program_link_step(Program *program, Toolchain *tools, char **runtime, const char *job_file,
-                        GError **error);
+/* Gives TARGET a link to its symbol, and has the linker say where it finds that. */
+void program_seek(Program *program, struct latput_target *target);
+
+/* Queues the step that links it with RUNTIME. With JOB_FILE, it measures that on its own. */
+void program_queue_link(Program *program, Toolchain *tools, char **runtime, const char *job_file);
 
 /* Completes the sought targets, which are in FILE, from that step. Or else sets its error. */
-void program_note_link(Program *program, const Toolchain *tools, const Step *step, JobFile *file);
+void program_note_link(Program *program, const Toolchain *tools, JobFile *file);

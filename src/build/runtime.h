@@ -4,7 +4,7 @@
 #include "build/toolchain.h"
 
 /* Unpacks the runner that has no links, and returns its path. */
-char *runtime_unpack_runner(Toolchain *tools, GError **error);
+const char *runtime_unpack_runner(Toolchain *tools, GError **error);
 
 /* The linker's arguments for a runner: the library that is built in or, for another architecture,
  * C library or a static sanitized link, objects compiled from its source. */

@@ -8,18 +8,6 @@
 
 #define CONFIDENCE 0.95
 
-struct session {
-    const SessionOptions *options;
-    Toolchain *tools;
-    JobFile *file;
-    GPtrArray *lists, *programs;
-    char *library_path;
-    json_t *document;
-    struct latput_settings settings; /* complete once the session runs */
-    enum status status;
-    gboolean keeps_raw_rounds, has_run;
-};
-
 json_t *session_new_document(const char *command)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -32,28 +20,27 @@ json_t *session_new_document(const char *command)
 static void list_free(gpointer any)
 {
     JobList *list = any;
-    g_free(list->name);
     g_clear_error(&list->error);
     g_array_unref(list->jobs);
     g_free(list);
 }
 
-Session *session_new(const char *command, const SessionOptions *options, GError **error)
+Session *session_new(const char *command, SessionOptions *options, GError **error)
 {
     const struct latput_settings *settings = &options->settings;
     g_autoptr(Session) session = g_new(Session, 1);
 
     *session = (Session){options,
-                         toolchain_new(&options->tools, options->emit != NULL, error),
+                         g_new(Toolchain, 1),
                          job_file_new(),
                          g_ptr_array_new_with_free_func(list_free),
                          g_ptr_array_new_with_free_func(program_free),
                          .document = session_new_document(command)};
-    if (!session->tools)
+    if (!toolchain_open(session->tools, &options->tools, options->emit != NULL, error))
         return NULL;
-    if (!options->emit && !toolchain_is_native(session->tools)) {
+    if (!options->emit && !session->tools->is_native) {
         bad_input(error, "the compiler builds for %s, which cannot run here; add --emit PROGRAM",
-                  toolchain_architecture(session->tools));
+                  session->tools->architecture);
         return NULL;
     }
     if (options->emit && g_file_test(options->emit, G_FILE_TEST_EXISTS) &&
@@ -74,47 +61,20 @@ Session *session_new(const char *command, const SessionOptions *options, GError 
 
 void session_free(Session *session)
 {
-    if (!session)
-        return;
-    toolchain_free(session->tools);
+    toolchain_close(session->tools);
+    g_free(session->tools);
     job_file_free(session->file);
     g_ptr_array_unref(session->lists);
     g_ptr_array_unref(session->programs);
-    g_free(session->library_path);
     json_decref(session->document);
     g_free(session);
-}
-
-Toolchain *session_toolchain(Session *session)
-{
-    return session->tools;
-}
-
-JobFile *session_job_file(Session *session)
-{
-    return session->file;
-}
-
-json_t *session_document(Session *session)
-{
-    return session->document;
-}
-
-enum status session_status(const Session *session)
-{
-    return session->status;
-}
-
-void session_keep_raw_rounds(Session *session)
-{
-    session->keeps_raw_rounds = TRUE;
 }
 
 JobList *session_new_list(Session *session, const char *name, guint weight)
 {
     JobList *list = g_new(JobList, 1);
 
-    *list = (JobList){g_strdup(name), NULL, g_array_new(FALSE, FALSE, sizeof(struct latput_job)),
+    *list = (JobList){text_intern(name), NULL, g_array_new(FALSE, FALSE, sizeof(struct latput_job)),
                       NULL, weight};
     g_ptr_array_add(session->lists, list);
     return list;
@@ -129,15 +89,12 @@ Program *session_new_program(Session *session)
 
 void session_search_folder(Session *session, const char *folder)
 {
-    g_autofree char *libc = g_build_filename(folder, "libc.so.6", NULL),
-                    *libm = g_build_filename(folder, "libm.so.6", NULL);
+    const char *before = session->library_path, *absolute = text_absolute_path(folder);
 
     /* The runner must keep its own C library. */
-    if (g_file_test(libc, G_FILE_TEST_EXISTS) || g_file_test(libm, G_FILE_TEST_EXISTS))
-        return;
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL),
-                    *before = session->library_path;
-    session->library_path = before ? g_strjoin(":", before, absolute, NULL) : g_strdup(absolute);
+    if (!g_file_test(text_format("%s/libc.so.6", folder), G_FILE_TEST_EXISTS) &&
+        !g_file_test(text_format("%s/libm.so.6", folder), G_FILE_TEST_EXISTS))
+        session->library_path = before ? text_format("%s:%s", before, absolute) : absolute;
 }
 
 /* An emitted program encodes names on the machine that it runs on. */
@@ -151,14 +108,14 @@ static void add_events(Session *session)
     for (size_t i = 0; i < count; i++) {
         gboolean is_generic = latput_event_generic(names[i], &events[i]);
         if (!is_generic && session->options->emit)
-            session->settings.encoder =
+            session->options->settings.encoder =
                 program_link(session_new_program(session), "latput_pfm_encode");
         else if (!is_generic)
             latput_pfm_encode(names[i], &events[i], &checked_before);
         g_strlcpy(events[i].name, names[i], sizeof events[i].name);
     }
-    session->settings.events = events;
-    session->settings.event_count = count;
+    session->options->settings.events = events;
+    session->options->settings.event_count = count;
 }
 
 static const GError *error_of(const JobList *list)
@@ -191,24 +148,24 @@ static struct latput_job failed_job(JobFile *file, const char *name, const GErro
     json_auto_t *head =
         json_pack("{s:o, s:s, s:{}}", "name", text_to_json(name), "variant", "", "parameters");
     g_autofree char *message = g_utf8_make_valid(cause->message, -1);
+    struct latput_job job = job_file_job(file, "function", head, NULL);
 
-    return (struct latput_job){job_file_text(file, name), job_file_members(file, head),
-                               job_file_text(file, "function"),
-                               .error = job_file_text(file, message),
-                               .error_is_bad_input = status_of(cause) == STATUS_BAD_INPUT};
+    job.error = job_file_text(file, message);
+    job.error_is_bad_input = status_of(cause) == STATUS_BAD_INPUT;
+    return job;
 }
 
 static void append_jobs(const Session *session, const JobList *list, GArray *jobs, GArray *progress)
 {
     const GError *cause = error_of(list);
-    const char *program = list->program && !session->options->emit
-                              ? job_file_text(session->file, list->program->path)
+    const char *program = list->program && !cause && !session->options->emit
+                              ? job_file_text(session->file, list->program->step->product)
                               : NULL;
 
     for (guint i = 0; i < (cause ? 1 : list->jobs->len); i++) {
         struct latput_job job = cause ? failed_job(session->file, list->name, cause)
                                       : g_array_index(list->jobs, struct latput_job, i);
-        job.program = cause ? NULL : program;
+        job.program = program;
         g_array_append_val(jobs, job);
         if (progress)
             g_array_append_val(progress, ((JobProgress){list->name, cause ? 0 : list->weight}));
@@ -222,42 +179,35 @@ static gboolean write_job_file(Session *session, const char *path, GArray *progr
 
     if (build)
         json_object_set_new(session->document, "build", build);
-    session->settings.head = job_file_members(session->file, session->document);
+    session->options->settings.head = job_file_members(session->file, session->document);
     for (guint i = 0; i < session->lists->len; i++)
         append_jobs(session, session->lists->pdata[i], jobs, progress);
-    return job_file_write(session->file, &session->settings, jobs, path, error);
+    return job_file_write(session->file, &session->options->settings, jobs, path, error);
 }
 
 /* Those that some job needs. An emitted program holds JOB_FILE, which is written here. */
 static gboolean link_programs(Session *session, const char *job_file, GError **error)
 {
-    g_autoptr(GPtrArray) due = g_ptr_array_new(), steps = steps_new();
+    gboolean with_libpfm = session->options->settings.encoder != NULL;
+    g_auto(GStrv) runtime = NULL;
 
     for (guint i = 0; i < session->lists->len; i++) {
-        JobList *list = session->lists->pdata[i];
-        if (list->error || !list->program || list->program->path)
+        const JobList *list = session->lists->pdata[i];
+        if (!list->program || list->program->step)
             continue;
-        list->program->path = toolchain_path(session->tools, "-runner");
-        g_ptr_array_add(due, list->program);
-    }
-    if (due->len == 0)
-        return TRUE;
-    g_auto(GStrv) runtime =
-        runtime_link_arguments(session->tools, session->settings.encoder != NULL, error);
-    for (guint i = 0; runtime && i < due->len; i++) {
-        Step *step = program_link_step(due->pdata[i], session->tools, runtime, job_file, error);
-        if (!step)
+        if (!runtime && !(runtime = runtime_link_arguments(session->tools, with_libpfm, error)))
             return FALSE;
-        g_ptr_array_add(steps, step);
+        program_queue_link(list->program, session->tools, runtime, job_file);
     }
-    if (!runtime || (job_file && !write_job_file(session, job_file, NULL, error)) ||
-        !toolchain_run(session->tools, steps, error))
+    if ((job_file && !write_job_file(session, job_file, NULL, error)) ||
+        !toolchain_run(session->tools, error))
         return FALSE;
-    for (guint i = 0; i < due->len; i++) {
-        Program *program = due->pdata[i];
+    for (guint i = 0; i < session->programs->len; i++) {
+        Program *program = session->programs->pdata[i];
         if (job_file)
             g_ptr_array_set_size(program->sought, 0);
-        program_note_link(program, session->tools, steps->pdata[i], session->file);
+        if (program->step)
+            program_note_link(program, session->tools, session->file);
     }
     return TRUE;
 }
@@ -268,21 +218,23 @@ static gboolean emit(Session *session, const char *job_file, GError **error)
     g_autofree char *program = NULL;
     gsize size;
 
-    return check_lists(session, 0, error) && toolchain_identify(session->tools, error) &&
+    toolchain_identify(session->tools);
+    return check_lists(session, 0, error) && toolchain_run(session->tools, error) &&
            link_programs(session, job_file, error) && check_lists(session, 0, error) &&
-           g_file_get_contents(session_new_program(session)->path, &program, &size, error) &&
+           g_file_get_contents(session_new_program(session)->step->product, &program, &size,
+                               error) &&
            g_file_set_contents_full(path, program, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
                                     0777, error) &&
            (g_chmod(path, 0755) == 0 || bad_input(error, "cannot make %s executable", path));
 }
 
 /* The machine and its C library are described by the runner that starts the others. */
-static char *choose_runner(const Session *session, GError **error)
+static const char *choose_runner(const Session *session, GError **error)
 {
-    for (guint i = 0; i < session->lists->len && !toolchain_shares_libc(session->tools); i++) {
+    for (guint i = 0; i < session->lists->len && !session->tools->shares_libc; i++) {
         const JobList *list = session->lists->pdata[i];
         if (!error_of(list))
-            return g_strdup(list->program->path);
+            return list->program->step->product;
     }
     return runtime_unpack_runner(session->tools, error);
 }
@@ -296,7 +248,7 @@ static gboolean measure(Session *session, const char *job_file, GError **error)
     if (!link_programs(session, NULL, error) || !check_lists(session, tolerated, error) ||
         !write_job_file(session, job_file, progress, error))
         return FALSE;
-    g_autofree char *runner = choose_runner(session, error);
+    const char *runner = choose_runner(session, error);
     json_t *document = runner ? launch_runner(session->tools, runner, job_file,
                                               session->library_path, progress, &status, error)
                               : NULL;
@@ -318,9 +270,7 @@ gboolean session_run(Session *session, GError **error)
     session->has_run = TRUE;
     if (session->lists->len == 0)
         return failure(error, "there is nothing to measure");
-    g_autofree char *job_file = toolchain_path(session->tools, ".jobs");
-    session->settings = session->options->settings;
-    session->settings.keeps_raw_rounds |= session->keeps_raw_rounds;
+    const char *job_file = toolchain_path(session->tools, "jobs");
     add_events(session);
     return (session->options->emit ? emit : measure)(session, job_file, error);
 }

@@ -13,17 +13,6 @@
 /* Aligned functions, so that an edit to one does not move the next across a cache line. */
 #define DEFAULT_FLAGS "-O2", "-falign-functions=64"
 
-struct toolchain {
-    const ToolchainOptions *options;
-    char **cc, **cflags;
-    char *folder;
-    char *architecture;
-    char *objcopy;
-    Step *version;
-    gboolean has_glibc, is_static;
-    guint paths;
-};
-
 static gboolean split_words(const char *option, const char *text, char ***words, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -34,24 +23,32 @@ static gboolean split_words(const char *option, const char *text, char ***words,
            bad_input(error, "%s: %s", option, cause->message);
 }
 
-/* Asks a compiler of the user's choice what it builds for. */
+static char **compiler_words(const Toolchain *tools)
+{
+    static char *usual[] = {"cc", NULL};
+    return tools->cc ? tools->cc : usual;
+}
+
+/* Asks a compiler of the user's choice what it builds for, and which objcopy goes with it. */
 static gboolean probe_target(Toolchain *tools, GError **error)
 {
-    g_autoptr(Step) step = toolchain_compiler(tools);
+    Step *step = toolchain_step(tools, tools->cc, NULL),
+         *objcopy = toolchain_step(tools, tools->cc, NULL);
 
     step_add_all(step, "", tools->cflags);
     step_add(step, "-E", "-dM", "-include", "limits.h", "-x", "c", "/dev/null", NULL);
-    if (!step_run(step, tools->folder, error))
+    step_add(objcopy, "-print-prog-name=objcopy", NULL);
+    if (!toolchain_run(tools, error))
         return FALSE;
-    tools->has_glibc = strstr(step->output, "#define __GLIBC__ ") != NULL;
+    tools->objcopy = objcopy->succeeded ? objcopy->output : tools->objcopy;
+    /* Another compiler has another runtime for the sanitizers that ours may be built with. */
+    tools->shares_libc = strstr(step->output, "#define __GLIBC__ ") && strlen(RUNNER_LDFLAGS) == 0;
     for (const struct asset *asset = latput_assets; step->succeeded && asset->name; asset++) {
-        if (!g_pattern_match_simple("arch/*/arch.h", asset->name))
-            continue;
-        g_auto(GStrv) parts = g_strsplit(asset->name, "/", -1);
-        g_autofree char *macro = g_strdup_printf("#define __%s__ ", parts[1]);
-        if (strstr(step->output, macro)) {
-            g_free(tools->architecture);
-            tools->architecture = g_strdup(parts[1]);
+        const char *name = g_str_has_suffix(asset->name, "/arch.h")
+                               ? text_capture("^arch/(.*)/", asset->name)
+                               : NULL;
+        if (name && strstr(step->output, text_format("#define __%s__ ", name))) {
+            tools->architecture = name;
             return TRUE;
         }
     }
@@ -61,32 +58,50 @@ static gboolean probe_target(Toolchain *tools, GError **error)
 
 static gboolean make_folder(Toolchain *tools, GError **error)
 {
-    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    const char *parent = text_absolute_path(g_get_tmp_dir());
     g_autofree char *folder = g_build_filename(parent, "latput-XXXXXX", NULL);
 
-    if (!g_mkdtemp(folder))
-        return bad_input(error, "cannot make a temporary folder in %s: %s; set TMPDIR to another",
-                         parent, g_strerror(errno));
-    tools->folder = g_steal_pointer(&folder);
-    return TRUE;
+    tools->folder = text_intern(g_mkdtemp(folder));
+    return tools->folder ||
+           bad_input(error, "cannot make a temporary folder in %s: %s; set TMPDIR to another",
+                     parent, g_strerror(errno));
 }
 
-Toolchain *toolchain_new(const ToolchainOptions *options, gboolean is_static, GError **error)
+static void judge_flags(Toolchain *tools)
+{
+    tools->is_native = g_str_equal(tools->architecture, LATPUT_ARCH_NAME);
+    tools->shares_libc &= tools->is_native;
+    /* Flags may come with the compiler's name, too. */
+    tools->is_plain = tools->is_native && !compiler_words(tools)[1];
+    for (char **flag = tools->cflags; flag && *flag; flag++) {
+        tools->is_plain &= g_regex_match_simple("^-(O|g|march=|mcpu=)", *flag, G_REGEX_RAW, 0);
+        tools->is_static |= g_str_equal(*flag, "-static");
+        tools->always_links |= g_str_equal(*flag, "-Ofast");
+    }
+    /* Flags such as -ffast-math change a program even if it has no code of the user's. */
+    tools->always_links |= tools->is_static || !tools->shares_libc || !tools->is_plain;
+}
+
+gboolean toolchain_open(Toolchain *tools, const ToolchainOptions *options, gboolean is_static,
+                        GError **error)
 {
     const char *cc = options->cc ? options->cc : g_getenv("CC");
-    Toolchain *tools = g_new(Toolchain, 1);
 
-    *tools = (Toolchain){options, .architecture = g_strdup(LATPUT_ARCH_NAME), .has_glibc = TRUE,
-                         .is_static = is_static};
+    *tools = (Toolchain){options,
+                         .objcopy = "objcopy",
+                         .architecture = LATPUT_ARCH_NAME,
+                         .shares_libc = TRUE,
+                         .is_static = is_static,
+                         .steps = g_ptr_array_new_with_free_func(step_free)};
     if (cc && g_file_test(cc, G_FILE_TEST_EXISTS))
         tools->cc = g_strdupv((char *[]){(char *)cc, NULL});
     spawn_catch_interrupts();
-    if ((tools->cc || split_words("--cc", cc, &tools->cc, error)) &&
-        split_words("--cflags", options->cflags, &tools->cflags, error) &&
-        make_folder(tools, error) && (!tools->cc || probe_target(tools, error)))
-        return tools;
-    toolchain_free(tools);
-    return NULL;
+    if ((!tools->cc && !split_words("--cc", cc, &tools->cc, error)) ||
+        !split_words("--cflags", options->cflags, &tools->cflags, error) ||
+        !make_folder(tools, error) || (tools->cc && !probe_target(tools, error)))
+        return FALSE;
+    judge_flags(tools);
+    return TRUE;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -96,107 +111,69 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
-void toolchain_free(Toolchain *tools)
+void toolchain_close(Toolchain *tools)
 {
-    if (!tools)
-        return;
     if (tools->folder)
         nftw(tools->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     g_strfreev(tools->cc);
     g_strfreev(tools->cflags);
-    g_free(tools->folder);
-    g_free(tools->architecture);
-    g_free(tools->objcopy);
-    g_clear_pointer(&tools->version, step_free);
-    g_free(tools);
+    g_ptr_array_unref(tools->steps);
+    g_clear_error(&tools->write_error);
 }
 
-const ToolchainOptions *toolchain_options(const Toolchain *tools)
+const char *toolchain_name(Toolchain *tools, const char *ending)
 {
-    return tools->options;
+    return text_format("%u%s", ++tools->paths, ending);
 }
 
-const char *toolchain_folder(const Toolchain *tools)
+const char *toolchain_path(const Toolchain *tools, const char *name)
 {
-    return tools->folder;
+    return text_format("%s/%s", tools->folder, name);
 }
 
-const char *toolchain_architecture(const Toolchain *tools)
+const char *toolchain_write(Toolchain *tools, const char *name, const char *data, size_t size)
 {
-    return tools->architecture;
-}
-
-gboolean toolchain_is_native(const Toolchain *tools)
-{
-    return g_str_equal(tools->architecture, LATPUT_ARCH_NAME);
-}
-
-gboolean toolchain_shares_libc(const Toolchain *tools)
-{
-    /* Another compiler has another runtime for the sanitizers that ours may be built with. */
-    return toolchain_is_native(tools) && tools->has_glibc &&
-           (!tools->cc || strlen(RUNNER_LDFLAGS) == 0);
-}
-
-gboolean toolchain_is_plain(const Toolchain *tools)
-{
-    gboolean is_plain = toolchain_is_native(tools);
-
-    for (char **flag = tools->cflags; flag && *flag; flag++)
-        is_plain &= g_str_has_prefix(*flag, "-O") || g_str_has_prefix(*flag, "-g") ||
-                    g_str_has_prefix(*flag, "-march=") || g_str_has_prefix(*flag, "-mcpu=");
-    /* Flags may come with the compiler's name, too. */
-    return is_plain && !(tools->cc && tools->cc[1]);
-}
-
-gboolean toolchain_redefines(const Toolchain *tools, const char *text)
-{
-    for (char **macro = tools->options->defines; macro && *macro; macro++) {
-        g_autofree char *name = g_strndup(*macro, syntax_identifier_length(*macro));
-        if (syntax_mentions(text, name))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-gboolean toolchain_is_static(const Toolchain *tools)
-{
-    return tools->is_static ||
-           (tools->cflags && g_strv_contains((const char **)tools->cflags, "-static"));
-}
-
-/* Flags such as -ffast-math change a program even if it has no code of the user's. */
-gboolean toolchain_always_links(const Toolchain *tools)
-{
-    return tools->is_static || !toolchain_shares_libc(tools) || !toolchain_is_plain(tools) ||
-           (tools->cflags && g_strv_contains((const char **)tools->cflags, "-Ofast"));
-}
-
-char *toolchain_path(Toolchain *tools, const char *ending)
-{
-    return g_strdup_printf("%s/%u%s", tools->folder, ++tools->paths, ending);
-}
-
-gboolean toolchain_write(const char *path, const char *data, size_t size, GError **error)
-{
+    const char *path = toolchain_path(tools, name);
     g_autofree char *folder = g_path_get_dirname(path);
 
+    if (tools->write_error)
+        return path;
     if (g_mkdir_with_parents(folder, 0700) != 0)
-        return bad_input(error, "cannot make %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
-                                    error);
+        bad_input(&tools->write_error, "cannot make %s: %s", folder, g_strerror(errno));
+    else /* One of them is the runner. */
+        g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0700,
+                                 &tools->write_error);
+    return path;
 }
 
-Step *toolchain_compiler(const Toolchain *tools)
+const char *toolchain_source(Toolchain *tools, const char *ending, const char *text)
+{
+    return toolchain_write(tools, toolchain_name(tools, ending), text, strlen(text));
+}
+
+Step *toolchain_step(Toolchain *tools, char **command, const char *ending)
 {
     Step *step = step_new();
-    step_add_all(step, "", tools->cc ? tools->cc : (char *[]){"cc", NULL});
+
+    step_add_all(step, "", command);
+    if (ending) {
+        step->product = toolchain_path(tools, toolchain_name(tools, ending));
+        step_add(step, "-o", step->product, NULL);
+    }
+    g_ptr_array_add(tools->steps, step);
     return step;
 }
 
-Step *toolchain_compiler_with_flags(const Toolchain *tools)
+Step *toolchain_compiler(Toolchain *tools, const char *ending)
 {
-    Step *step = toolchain_compiler(tools);
+    Step *step = toolchain_step(tools, compiler_words(tools), ending);
+    toolchain_identify(tools);
+    return step;
+}
+
+Step *toolchain_compiler_with_flags(Toolchain *tools, const char *ending)
+{
+    Step *step = toolchain_compiler(tools, ending);
     step_add(step, "-pipe", DEFAULT_FLAGS, NULL);
     step_add_all(step, "", tools->cflags);
     step_add_all(step, "-I", tools->options->include_folders);
@@ -206,39 +183,56 @@ Step *toolchain_compiler_with_flags(const Toolchain *tools)
     return step;
 }
 
-static Step *version_step(Toolchain *tools)
+void toolchain_identify(Toolchain *tools)
 {
-    tools->version = toolchain_compiler(tools);
+    if (tools->version)
+        return;
+    tools->version = toolchain_step(tools, compiler_words(tools), NULL);
     step_add(tools->version, "--version", NULL);
-    return tools->version;
 }
 
-gboolean toolchain_run(Toolchain *tools, GPtrArray *steps, GError **error)
+gboolean toolchain_run(Toolchain *tools, GError **error)
 {
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    guint first = tools->steps_run;
 
-    g_ptr_array_extend(all, steps, NULL, NULL);
-    if (steps->len > 0 && !tools->version)
-        g_ptr_array_add(all, version_step(tools));
-    return steps_run(all, tools->folder, error);
+    if (tools->write_error)
+        return bad_input(error, "%s", tools->write_error->message);
+    tools->steps_run = tools->steps->len;
+    return first == tools->steps->len || steps_run((Step **)tools->steps->pdata + first,
+                                                   tools->steps->len - first, tools->folder, error);
 }
 
-gboolean toolchain_identify(Toolchain *tools, GError **error)
+gboolean toolchain_check(const Toolchain *tools, const Step *step, GError **error)
 {
-    return tools->version || step_run(version_step(tools), tools->folder, error);
+    if (step->succeeded)
+        return TRUE;
+    g_autofree char *summary = diagnostics_summarize(step->output, tools->folder);
+    if (!*summary)
+        return bad_input(error, "'%s' failed without a message", (char *)step->argv->pdata[0]);
+    return bad_input(error, "%s", summary);
+}
+
+const char *toolchain_assemble(Toolchain *tools, const char *assembly, GError **error)
+{
+    g_autofree char *text = g_strconcat(assembly, "\n", NULL);
+    Step *step = toolchain_compiler(tools, ".o");
+
+    step_add_all(step, "", tools->cflags);
+    step_add(step, "-c", toolchain_source(tools, ".s", text), NULL);
+    return toolchain_run(tools, error) && toolchain_check(tools, step, error) ? step->product
+                                                                              : NULL;
 }
 
 /* "gcc 12.2.0" from "cc (Debian 12.2.0-14) 12.2.0", and "clang 14.0.6" from "clang version 14.0.6".
  */
-static char *compiler_name(const char *banner)
+static const char *compiler_name(const char *banner)
 {
-    static const char clang[] = "clang version ";
-    g_autofree char *line = g_strndup(banner, strcspn(banner, "\n"));
+    const char *clang = text_capture("\\A.*?clang version (.*)", banner),
+               *gcc = text_capture("\\A.*?\\) (.*)", banner);
 
-    if (strstr(line, clang))
-        return g_strconcat("clang ", strstr(line, clang) + strlen(clang), NULL);
-    return strstr(line, ") ") ? g_strconcat("gcc", strstr(line, ") ") + 1, NULL)
-                              : g_steal_pointer(&line);
+    return clang ? text_format("clang %s", clang)
+           : gcc ? text_format("gcc %s", gcc)
+                 : text_capture("(.*)", banner);
 }
 
 json_t *toolchain_describe(const Toolchain *tools)
@@ -250,44 +244,7 @@ json_t *toolchain_describe(const Toolchain *tools)
     step_add_all(flags, "", tools->cflags);
     step_add_all(flags, "-D", tools->options->defines);
     g_ptr_array_add(flags->argv, NULL);
-    g_autofree char *text = g_strjoinv(" ", (char **)flags->argv->pdata),
-                    *name = compiler_name(tools->version->output);
-    return json_pack("{s:o, s:o}", "compiler", text_to_json(name), "cflags", text_to_json(text));
-}
-
-Step *toolchain_objcopy(Toolchain *tools, GError **error)
-{
-    g_autoptr(Step) answer = toolchain_compiler(tools);
-
-    step_add(answer, "-print-prog-name=objcopy", NULL);
-    if (!tools->objcopy && tools->cc && !step_run(answer, tools->folder, error))
-        return NULL;
-    if (!tools->objcopy)
-        tools->objcopy = g_strdup(answer->succeeded ? answer->output : "objcopy");
-    Step *step = step_new();
-    step_add(step, tools->objcopy, NULL);
-    return step;
-}
-
-char *toolchain_assemble(Toolchain *tools, const char *assembly, GError **error)
-{
-    g_autofree char *source = toolchain_path(tools, ".s"), *object = toolchain_path(tools, ".o");
-    g_autofree char *text = g_strconcat(assembly, "\n", NULL);
-    g_autoptr(Step) step = toolchain_compiler(tools);
-
-    step_add_all(step, "", tools->cflags);
-    step_add(step, "-c", source, "-o", object, NULL);
-    return toolchain_write(source, text, strlen(text), error) &&
-                   step_run(step, tools->folder, error) &&
-                   (step->succeeded || toolchain_blame(tools, step, error))
-               ? g_steal_pointer(&object)
-               : NULL;
-}
-
-gboolean toolchain_blame(const Toolchain *tools, const Step *step, GError **error)
-{
-    g_autofree char *summary = diagnostics_summarize(step->output, tools->folder);
-    if (!*summary)
-        return bad_input(error, "'%s' failed without a message", (char *)step->argv->pdata[0]);
-    return bad_input(error, "%s", summary);
+    g_autofree char *text = g_strjoinv(" ", (char **)flags->argv->pdata);
+    return json_pack("{s:o, s:o}", "compiler", text_to_json(compiler_name(tools->version->output)),
+                     "cflags", text_to_json(text));
 }

@@ -11,61 +11,55 @@ typedef struct {
     char **include_folders, **defines, **library_folders, **libraries;
 } ToolchainOptions;
 
-typedef struct toolchain Toolchain;
+typedef struct {
+    const ToolchainOptions *options;
+    char **cc, **cflags; /* NULL if the user gave none */
+    const char *folder, *objcopy;
+    const char *architecture; /* the folder under arch/ for what the compiler builds */
+    gboolean is_native;       /* it builds for the architecture that latput itself runs on */
+    gboolean shares_libc;     /* and for latput's own C library */
+    gboolean is_plain;        /* it is native, and has no flag that might change a standard type */
+    gboolean is_static;
+    gboolean always_links; /* the runner that is built in will not do, even for libc's functions */
 
-/* Runs nothing, unless the user has chosen a compiler. */
-Toolchain *toolchain_new(const ToolchainOptions *options, gboolean is_static, GError **error);
+    GPtrArray *steps;
+    guint steps_run, paths;
+    Step *version;
+    GError *write_error;
+} Toolchain;
+
+/* Runs nothing, unless the user has chosen a compiler. Call toolchain_close even if it fails. */
+gboolean toolchain_open(Toolchain *tools, const ToolchainOptions *options, gboolean is_static,
+                        GError **error);
 
 /* Removes the folder and all that is in it. */
-void toolchain_free(Toolchain *tools);
+void toolchain_close(Toolchain *tools);
 
-const ToolchainOptions *toolchain_options(const Toolchain *tools);
-const char *toolchain_folder(const Toolchain *tools);
+/* A new name for a file, ending in ENDING; and the path of NAME in the folder. */
+const char *toolchain_name(Toolchain *tools, const char *ending);
+const char *toolchain_path(const Toolchain *tools, const char *name);
 
-/* The folder under arch/ for what the compiler builds. */
-const char *toolchain_architecture(const Toolchain *tools);
+/* Both return the file's path. If they fail, so does the next toolchain_run. */
+const char *toolchain_write(Toolchain *tools, const char *name, const char *data, size_t size);
+const char *toolchain_source(Toolchain *tools, const char *ending, const char *text);
 
-/* Whether the compiler builds for the architecture that latput itself runs on. */
-gboolean toolchain_is_native(const Toolchain *tools);
+/* Each of these queues a step, which TOOLS owns: COMMAND; the compiler alone; and that with our
+ * default flags, then the user's flags, -I and -D. With an ENDING, it has a product and its -o. */
+Step *toolchain_step(Toolchain *tools, char **command, const char *ending);
+Step *toolchain_compiler(Toolchain *tools, const char *ending);
+Step *toolchain_compiler_with_flags(Toolchain *tools, const char *ending);
 
-/* Whether it also builds for latput's own C library. */
-gboolean toolchain_shares_libc(const Toolchain *tools);
+/* Queues the question for the compiler's version, once. Any use of the compiler does. */
+void toolchain_identify(Toolchain *tools);
 
-/* Whether it is native, and has no flag that might change a standard type. */
-gboolean toolchain_is_plain(const Toolchain *tools);
+/* Runs all that is queued. A step that fails is no error; one that cannot start is. */
+gboolean toolchain_run(Toolchain *tools, GError **error);
 
-/* Whether a -D option defines a word of TEXT. */
-gboolean toolchain_redefines(const Toolchain *tools, const char *text);
+/* Whether STEP succeeded. If not, ERROR has what it printed about users' lines. */
+gboolean toolchain_check(const Toolchain *tools, const Step *step, GError **error);
 
-gboolean toolchain_is_static(const Toolchain *tools);
-
-/* Whether the runner that is built in will not do, even for a function of the C library. */
-gboolean toolchain_always_links(const Toolchain *tools);
-
-/* A new name in the folder, ending in ENDING. */
-char *toolchain_path(Toolchain *tools, const char *ending);
-
-/* Writes a file at PATH, and the folders to it. */
-gboolean toolchain_write(const char *path, const char *data, size_t size, GError **error);
-
-/* The compiler alone; and with our default flags, then the user's flags, -I and -D. */
-Step *toolchain_compiler(const Toolchain *tools);
-Step *toolchain_compiler_with_flags(const Toolchain *tools);
-
-/* Runs STEPS, if there are any. The first time, it also asks the compiler for its version. */
-gboolean toolchain_run(Toolchain *tools, GPtrArray *steps, GError **error);
-
-/* Asks for the version now, unless it is known. */
-gboolean toolchain_identify(Toolchain *tools, GError **error);
+/* The path of an object made of ASSEMBLY. The assembler's messages become ERROR. */
+const char *toolchain_assemble(Toolchain *tools, const char *assembly, GError **error);
 
 /* A document's "build"; NULL if nothing has been built. */
 json_t *toolchain_describe(const Toolchain *tools);
-
-/* The compiler's own objcopy. */
-Step *toolchain_objcopy(Toolchain *tools, GError **error);
-
-/* The path of an object made of ASSEMBLY. The assembler's messages become ERROR. */
-char *toolchain_assemble(Toolchain *tools, const char *assembly, GError **error);
-
-/* Sets ERROR from what a failed STEP printed about users' lines, and returns FALSE. */
-gboolean toolchain_blame(const Toolchain *tools, const Step *step, GError **error);

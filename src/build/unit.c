@@ -1,20 +1,22 @@
 #include "build/unit.h"
 
 #include "base/assets.h"
+#include "base/text.h"
 #include "build/diagnostics.h"
 
-GArray *unit_headers(const Unit *unit)
+const char *unit_name(const Unit *unit, const char *kind, guint index)
 {
-    const Workload *workload = unit->workload;
-    GArray *headers = g_array_new(FALSE, FALSE, sizeof(Phrase));
+    return text_format("latput_%u_%s_%u", unit->number, kind, index);
+}
 
-    for (char **header = unit->options->includes; header && *header; header++) {
-        Phrase phrase = {g_strstrip(g_strdelimit(*header, "<>\"\n", ' ')),
-                         origin_new("--include", 0)};
-        g_array_append_val(headers, phrase);
-    }
-    g_array_append_vals(headers, workload->includes->data, workload->includes->len);
-    return g_array_append_vals(headers, workload->sources->data, workload->sources->len);
+const Phrase *unit_header(const Unit *unit, guint index)
+{
+    const GArray *includes = unit->workload->includes, *sources = unit->workload->sources;
+
+    if (index < includes->len)
+        return &g_array_index(includes, Phrase, index);
+    index -= includes->len;
+    return index < sources->len ? &g_array_index(sources, Phrase, index) : NULL;
 }
 
 /* "(int a, ...)" without the names, "(a)" or "(int a)", by TYPES and NAMES. */
@@ -29,7 +31,7 @@ static void append_parameters(const Unit *unit, GString *source, gboolean types,
          count++) {
         g_string_append(source, count ? ", " : "");
         if (types)
-            g_string_append_printf(source, "latput_%u_type_%u ", unit->number, count);
+            g_string_append_printf(source, "%s ", unit_name(unit, "type", count));
         g_string_append(source, names ? prototype_parameter(prototype, count)->name : "");
     }
     g_string_append(source, !types                    ? ")"
@@ -42,49 +44,47 @@ static void append_parameters(const Unit *unit, GString *source, gboolean types,
 static void write_macro_wrapper(const Unit *unit, GString *source, const char *result)
 {
     const Prototype *prototype = unit->workload->prototype;
-    const char *name = prototype->name;
+    const char *name = prototype->name, *wrapper = unit_name(unit, "macro", 0);
 
     g_string_append_printf(source, "\n#ifdef %s", name);
-    diagnostics_mark(source, prototype->origin);
-    g_string_append_printf(source, "static %s latput_%u_macro", result, unit->number);
+    diagnostics_append(source, prototype->origin, "static %s %s", result, wrapper);
     append_parameters(unit, source, TRUE, TRUE);
     g_string_append_printf(source, " { %s%s", prototype->result ? "return " : "", name);
     append_parameters(unit, source, FALSE, TRUE);
-    g_string_append_printf(source, "; }\n#undef %s\n#define %s latput_%u_macro\n#endif\n", name,
-                           name, unit->number);
+    g_string_append_printf(source, "; }\n#undef %s\n#define %s %s\n#endif\n", name, name, wrapper);
 }
 
 void unit_write_types(const Unit *unit, GString *source)
 {
     const Prototype *prototype = unit->workload->prototype;
     const char *result = prototype->result ? prototype->result : "void";
-    const guint number = unit->number;
+    const char *function = unit_name(unit, "function", 0);
 
-    diagnostics_mark(source, prototype->origin);
     /* The comma turns a typedef of an array into the pointer that a function gets. */
-    for (guint i = 0; i < prototype->parameters->len; i++)
-        g_string_append_printf(
-            source,
-            "typedef %slatput_%u_declared_%u%s; "
-            "typedef __typeof__(((void)0, *(latput_%u_declared_%u *)0)) latput_%u_type_%u; ",
-            prototype_parameter(prototype, i)->before, number, i,
-            prototype_parameter(prototype, i)->after, number, i, number, i);
+    for (guint i = 0; i < prototype->parameters->len; i++) {
+        const Parameter *parameter = prototype_parameter(prototype, i);
+        const char *declared = unit_name(unit, "declared", i);
+        diagnostics_append(source, prototype->origin,
+                           "typedef %s%s%s; typedef __typeof__(((void)0, *(%s *)0)) %s;",
+                           parameter->before, declared, parameter->after, declared,
+                           unit_name(unit, "type", i));
+    }
     if (unit->header_declares) {
-        g_string_append_printf(source, "typedef __typeof__(%s) latput_%u_function;",
-                               prototype->name, number);
+        diagnostics_append(source, prototype->origin, "typedef __typeof__(%s) %s;", prototype->name,
+                           function);
         return;
     }
-    g_string_append_printf(source, "typedef %s latput_%u_function", result, number);
+    diagnostics_append(source, prototype->origin, "typedef %s %s", result, function);
     append_parameters(unit, source, TRUE, FALSE);
     g_string_append_c(source, ';');
     if (unit->workload->header_may_declare)
         write_macro_wrapper(unit, source, result);
 }
 
-char *unit_part_type(const Unit *unit, const Spec *spec, int parameter)
+const char *unit_part_type(const Unit *unit, const Spec *spec, int parameter)
 {
-    return g_strdup_printf("__typeof__((*(latput_%u_type_%d *)0)%s)", unit->number, parameter,
-                           spec->name + syntax_identifier_length(spec->name));
+    return text_format("__typeof__((*(%s *)0)%s)", unit_name(unit, "type", parameter),
+                       spec_part(spec));
 }
 
 /* Users expect these without --include; each costs compile time, so only where they show. */
@@ -105,33 +105,33 @@ static void write_implied_includes(GString *source, const GString *body)
             g_string_append_printf(source, "#include <%s>\n", implied[i].header);
 }
 
-Step *unit_compile_step(const Unit *unit, const GString *body, const char *object, GError **error)
+Step *unit_compile(const Unit *unit, const GString *body)
 {
-    g_autofree char *path = toolchain_path(unit->tools, ".c");
-    g_autofree char *prelude =
-        g_strdup_printf("arch/%s/prelude.h", toolchain_architecture(unit->tools));
-    g_autoptr(GArray) headers = unit_headers(unit);
+    Toolchain *tools = unit->session->tools;
     g_autoptr(GString) source = g_string_new(NULL);
+    const Phrase *header;
 
-    diagnostics_mark_ours(source);
-    g_string_append(source, "#undef _GNU_SOURCE\n#define _GNU_SOURCE 1\n#include <stdbool.h>\n"
-                            "#include <stddef.h>\n#include <stdint.h>\n");
-    g_string_append(source, asset_text(prelude));
+    diagnostics_append(source, OUR_ORIGIN,
+                       "#undef _GNU_SOURCE\n#define _GNU_SOURCE 1\n#include <stdbool.h>\n"
+                       "#include <stddef.h>\n#include <stdint.h>\n%s",
+                       asset_text(text_format("arch/%s/prelude.h", tools->architecture)));
     write_implied_includes(source, body);
-    for (guint i = 0; i < headers->len; i++) {
-        diagnostics_mark(source, g_array_index(headers, Phrase, i).origin);
-        g_string_append_printf(source, "#include \"%s\"\n", g_array_index(headers, Phrase, i).text);
-    }
+    for (guint i = 0; (header = unit_header(unit, i)); i++)
+        diagnostics_append(source, header->origin, "#include \"%s\"\n", header->text);
     g_string_append_len(source, body->str, (gssize)body->len);
-    if (!toolchain_write(path, source->str, source->len, error))
-        return NULL;
 
     /* Hooks may call what no header declares, which newer compilers refuse by default. */
-    Step *step = toolchain_compiler_with_flags(unit->tools);
+    Step *step = toolchain_compiler_with_flags(tools, ".o");
     step_add(step, "-fPIE", "-w", "-Wno-int-conversion", "-Wno-implicit-function-declaration",
-             "-Wno-incompatible-pointer-types", "-iquote", ".", "-c", path, "-o", object, NULL);
+             "-Wno-incompatible-pointer-types", "-iquote", ".", "-c",
+             toolchain_source(tools, ".c", source->str), NULL);
     step_add_all(step, "", unit->flags);
     if (unit->workload->folder)
         step_add(step, "-iquote", unit->workload->folder, NULL);
     return step;
+}
+
+Program *unit_own_program(Unit *unit)
+{
+    return unit->program = unit->program ? unit->program : session_new_program(unit->session);
 }

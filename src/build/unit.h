@@ -1,42 +1,57 @@
-/* One workload as the compiler sees it: what its probe and its shim have in common. */
+/* One workload on its way to its jobs, and the C that its probe and its shim have in common. */
 #pragma once
 
-#include "build/toolchain.h"
+#include "build/code.h"
 #include "workload/cases.h"
+
+enum { MAX_FUNCTIONS = 64 };
 
 /* A function to time. */
 typedef struct {
-    char *name;        /* as the user gave it: [FILE:]SYMBOL */
-    char *linker_name; /* what a header or a macro turns a plain SYMBOL into; else NULL */
-    gboolean is_in_headers;
+    const char *name;        /* as the user gave it: [FILE:]SYMBOL */
+    const char *linker_name; /* what the headers turn that into; "" if they define it */
+    Location location;
+    void *link; /* where the headers define it */
 } Target;
 
 typedef struct {
-    Toolchain *tools;
+    Session *session;
     const CaseOptions *options;
-    char **flags; /* borrowed: those that vector types need */
-    guint number; /* its generated names start with latput_NUMBER_ */
+    char **flags;     /* borrowed: those that vector types need */
+    guint number;     /* its generated names start with latput_NUMBER_ */
+    const char *name; /* of its function, or else as the user gave it */
     Workload *workload;
-    GArray *targets;
-    GPtrArray *specs;         /* all that its cases might have */
+    Target targets[MAX_FUNCTIONS];
+    guint target_count;
+    GPtrArray *specs; /* all that its cases might have */
+    GPtrArray *cases;
+    struct latput_function_job *parameters; /* of each case, without a target */
     gboolean header_declares; /* the function's type is its header's, not the workload's */
-    gboolean headers_define;  /* they hold code or data that others may need */
     GError *error;            /* why it cannot be built */
+
+    GString *shim;
+    GHashTable *shim_symbols; /* of each definition, so that a sweep's points share theirs */
+    const Step *shim_step;
+    gboolean links_shim;    /* jobs call into it, or its headers hold code or data */
+    Program *program;       /* NULL unless it needs one of its own */
+    GPtrArray *conversions; /* of its values, in order */
+    GHashTable *columns;    /* what the points of a sweep share */
 } Unit;
 
-static inline Target *unit_target(const Unit *unit, guint index)
-{
-    return &g_array_index(unit->targets, Target, index);
-}
+/* The name of its generated thing of some KIND, such as the "type" of the parameter INDEX. */
+const char *unit_name(const Unit *unit, const char *kind, guint index);
 
-/* The names of its headers and sources, as Phrases whose text is borrowed. */
-GArray *unit_headers(const Unit *unit);
+/* Its headers, then its sources. NULL past their end. */
+const Phrase *unit_header(const Unit *unit, guint index);
 
-/* Defines the types latput_NUMBER_function and, for each parameter, latput_NUMBER_type_INDEX. */
+/* Defines the types "function" 0 and, for each parameter, "type". */
 void unit_write_types(const Unit *unit, GString *source);
 
 /* A type name for the part SPEC of a parameter, such as "p.x", once those types are defined. */
-char *unit_part_type(const Unit *unit, const Spec *spec, int parameter);
+const char *unit_part_type(const Unit *unit, const Spec *spec, int parameter);
 
-/* The step that makes OBJECT of the unit's headers, followed by BODY. */
-Step *unit_compile_step(const Unit *unit, const GString *body, const char *object, GError **error);
+/* Queues the step that makes an object of the unit's headers, followed by BODY. */
+Step *unit_compile(const Unit *unit, const GString *body);
+
+/* A link that may fail for one workload's sake must not take the others with it. */
+Program *unit_own_program(Unit *unit);

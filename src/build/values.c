@@ -1,9 +1,9 @@
 #include "build/values.h"
 
+#include "base/text.h"
 #include "build/diagnostics.h"
+#include "build/shim.h"
 #include "workload/literal.h"
-
-enum { LONG_COLUMN = 16 };
 
 struct cell {
     const char *text;
@@ -17,23 +17,22 @@ struct exact {
 };
 
 struct conversion {
-    Values *values;
-    const Cells *cells;
+    Unit *unit;
+    Cells cells;
     const struct latput_type *type;
     char *array;
-    GArray *left; /* the indices of the cells that need the compiler */
+    GPtrArray *places; /* that point to the array */
+    GArray *left;      /* the indices of the cells that need the compiler */
+    const char *symbol,
+        *exact_symbol; /* in the shim: of the array, and of a `struct exact` for those */
 };
 
-Values values_new(const Unit *unit, JobFile *file)
+void values_free_conversion(gpointer any)
 {
-    return (Values){unit, file, shim_new(unit),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-}
-
-void values_clear(Values *values)
-{
-    g_clear_pointer(&values->shim, shim_free);
-    g_clear_pointer(&values->columns, g_hash_table_unref);
+    struct conversion *conversion = any;
+    g_ptr_array_unref(conversion->places);
+    g_array_unref(conversion->left);
+    g_free(conversion);
 }
 
 static struct cell cell_at(const Cells *cells, guint index)
@@ -54,7 +53,7 @@ static gboolean check_fit(const struct conversion *conversion, const struct cell
 {
     return literal_fits(literal, conversion->type->fields) ||
            origin_error(cell->origin, error, "the type of '%s' cannot hold %.*s",
-                        conversion->cells->name, MIN(cell->length, 80), cell->text);
+                        conversion->cells.name, MIN(cell->length, 80), cell->text);
 }
 
 static gboolean store_pointer(JobFile *file, const struct cell *cell, const void **place)
@@ -72,9 +71,11 @@ static gboolean store_number(const struct conversion *conversion, const Literal 
                              char *place)
 {
     const struct latput_type *type = conversion->type;
-    gboolean stored = toolchain_is_native(conversion->values->unit->tools) ||
+    gboolean stored = conversion->unit->session->tools->is_native ||
                       !(literal->has_long_double || type->fields->kind == LATPUT_LONG_DOUBLE);
 
+    /* A struct may start with a bit-field, whose width only the compiler knows. */
+    stored &= type->form != LATPUT_AGGREGATE || literal->value == 0;
     for (guint i = 0; stored && i < (type->form == LATPUT_LANES ? type->field_count : 1); i++)
         stored = literal_store(literal, &type->fields[i], place);
     return stored;
@@ -90,14 +91,14 @@ static gboolean parse_cell(const Cells *cells, const struct cell *cell, Literal 
 
 static gboolean read_literals(struct conversion *conversion, GError **error)
 {
-    for (guint i = 0; i < conversion->cells->count; i++) {
-        struct cell cell = cell_at(conversion->cells, i);
+    for (guint i = 0; i < conversion->cells.count; i++) {
+        struct cell cell = cell_at(&conversion->cells, i);
         char *place = conversion->array + (size_t)i * conversion->type->size;
         gboolean stored = FALSE;
         Literal literal;
         if (latput_is_pointer(conversion->type)) {
-            stored = store_pointer(conversion->values->file, &cell, (const void **)place);
-        } else if (parse_cell(conversion->cells, &cell, &literal)) {
+            stored = store_pointer(conversion->unit->session->file, &cell, (const void **)place);
+        } else if (parse_cell(&conversion->cells, &cell, &literal)) {
             if (!check_fit(conversion, &cell, &literal, error))
                 return FALSE;
             stored = store_number(conversion, &literal, place);
@@ -112,33 +113,32 @@ static gboolean read_literals(struct conversion *conversion, GError **error)
 static void start_cell(GString *text, const struct cell *cell, guint *last_line)
 {
     if (*last_line == 0 || cell->origin.line != *last_line + 1)
-        diagnostics_mark(text, cell->origin);
+        diagnostics_append(text, cell->origin, " ");
     else
         g_string_append_c(text, '\n');
     *last_line = cell->origin.line;
 }
 
-static GBytes *compile_array(const struct conversion *conversion, const char *declared, void **link)
+static const char *define_array(const struct conversion *conversion, const char *declared)
 {
     const struct latput_type *type = conversion->type;
-    g_autofree char *name = shim_type_name(type, declared);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    diagnostics_mark(text, conversion->cells->origin);
-    g_string_append_printf(text, "__typeof__(%s) const LATPUT_NAME[] = {", name);
-    for (guint i = 0, line = 0; i < conversion->cells->count; i++) {
-        struct cell cell = cell_at(conversion->cells, i);
+    diagnostics_append(text, conversion->cells.origin, "__typeof__(%s) const LATPUT_NAME[] = {",
+                       shim_type_name(type, declared));
+    for (guint i = 0, line = 0; i < conversion->cells.count; i++) {
+        struct cell cell = cell_at(&conversion->cells, i);
         gboolean fills_lanes = type->form == LATPUT_LANES && !memchr(cell.text, '{', cell.length);
         start_cell(text, &cell, &line);
         g_string_append_printf(text, "[%u] = ", i);
         for (guint lane = 0; lane < (fills_lanes ? type->field_count : 1); lane++)
             g_string_append_printf(text, "%.*s,", cell.length, cell.text);
     }
-    return shim_array(conversion->values->shim, g_string_append(text, "};")->str, link);
+    return shim_define(conversion->unit, g_string_append(text, "};")->str);
 }
 
 /* An address has no value before the link, so it counts as zero here. */
-static gboolean check_expressions(const struct conversion *conversion, GError **error)
+static const char *define_exact(const struct conversion *conversion)
 {
     g_autoptr(GString) text = g_string_new(
         "#define LATPUT_EXACT(...) __builtin_constant_p((__VA_ARGS__)) ? (__VA_ARGS__) : 0\n"
@@ -146,19 +146,24 @@ static gboolean check_expressions(const struct conversion *conversion, GError **
     const GArray *left = conversion->left;
 
     for (guint i = 0, line = 0; i < left->len; i++) {
-        struct cell cell = cell_at(conversion->cells, g_array_index(left, guint, i));
+        struct cell cell = cell_at(&conversion->cells, g_array_index(left, guint, i));
         start_cell(text, &cell, &line);
         if (*cell.text == '{')
             cell = (struct cell){"0", 1};
         g_string_append_printf(text, "{LATPUT_EXACT(%.*s), (__typeof__(%.*s))-1 > 0},", cell.length,
                                cell.text, cell.length, cell.text);
     }
-    g_autoptr(GBytes) bytes =
-        shim_array(conversion->values->shim, g_string_append(text, "};")->str, NULL);
-    for (guint i = 0; bytes && i < MIN(left->len, g_bytes_get_size(bytes) / sizeof(struct exact));
-         i++) {
+    return shim_define(conversion->unit, g_string_append(text, "};")->str);
+}
+
+static gboolean check_exact(const struct conversion *conversion, const Object *shim, GError **error)
+{
+    g_autoptr(GBytes) bytes = object_variable(shim, conversion->exact_symbol);
+    const GArray *left = conversion->left;
+
+    for (guint i = 0; i < MIN(left->len, g_bytes_get_size(bytes) / sizeof(struct exact)); i++) {
         const struct exact *exact = (const struct exact *)g_bytes_get_data(bytes, NULL) + i;
-        struct cell cell = cell_at(conversion->cells, g_array_index(left, guint, i));
+        struct cell cell = cell_at(&conversion->cells, g_array_index(left, guint, i));
         Literal literal = {exact->value,
                            .is_bit_pattern = exact->is_unsigned != 0 ||
                                              g_strstr_len(cell.text, cell.length, "0x")};
@@ -168,56 +173,78 @@ static gboolean check_expressions(const struct conversion *conversion, GError **
     return TRUE;
 }
 
-static gboolean compile(const struct conversion *conversion, const char *declared,
-                        const void **array, GError **error)
+static gboolean read_array(const struct conversion *conversion, const Object *shim, GError **error)
 {
-    const Cells *cells = conversion->cells;
+    const Cells *cells = &conversion->cells;
     size_t size = (size_t)cells->count * conversion->type->size;
-    void *link = NULL;
-    g_autoptr(GBytes) bytes = compile_array(conversion, declared, &link);
+    g_autoptr(GBytes) bytes = object_variable(shim, conversion->symbol);
 
-    if (type_is_number(conversion->type) && !check_expressions(conversion, error))
+    if (conversion->exact_symbol && !check_exact(conversion, shim, error))
         return FALSE;
-    if (bytes && g_bytes_get_size(bytes) != size)
+    if (g_bytes_get_size(bytes) != size)
         return origin_error(cells->origin, error, "the values do not have the type of '%s'",
                             cells->name);
-    *array = link || !bytes ? link : memcpy(conversion->array, g_bytes_get_data(bytes, NULL), size);
+    /* Only the linker knows addresses, so an array that holds any stays in the shim. */
+    void *array = object_reference(shim, conversion->symbol)
+                      ? shim_link(conversion->unit, conversion->symbol)
+                      : memcpy(conversion->array, g_bytes_get_data(bytes, NULL), size);
+    for (guint i = 0; i < conversion->places->len; i++)
+        *(const void **)conversion->places->pdata[i] = array;
     return TRUE;
 }
 
-gboolean values_convert(Values *values, const Cells *cells, const struct latput_type *type,
+gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type *type,
                         const char *declared, const void **array, GError **error)
 {
-    g_autofree char *key =
-        g_strdup_printf("%p %p %u %p", (void *)cells->texts, (void *)cells->rows, cells->column,
-                        (void *)job_file_type(values->file, type));
-    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(guint));
+    JobFile *file = unit->session->file;
+    type = job_file_type(file, type);
+    const char *key = text_format("%p %p %u %p", (void *)cells->texts, (void *)cells->rows,
+                                  cells->column, (void *)type);
+    struct conversion *conversion = g_hash_table_lookup(unit->columns, key);
 
-    if (g_hash_table_lookup_extended(values->columns, key, NULL, (void **)array) &&
-        (*array || !shim_is_loaded(values->shim)))
-        return TRUE;
-    struct conversion conversion = {
-        values, cells, type, job_file_reserve(values->file, (size_t)cells->count * type->size),
-        left};
-    *array = conversion.array;
-    if (!read_literals(&conversion, error) ||
-        (left->len > 0 && !compile(&conversion, declared, array, error)))
-        return FALSE;
-    if (cells->count >= LONG_COLUMN)
-        g_hash_table_insert(values->columns, g_steal_pointer(&key), (void *)*array);
+    if (!conversion) {
+        conversion = g_new(struct conversion, 1);
+        *conversion = (struct conversion){unit,
+                                          *cells,
+                                          type,
+                                          job_file_reserve(file, (size_t)cells->count * type->size),
+                                          g_ptr_array_new(),
+                                          g_array_new(FALSE, FALSE, sizeof(guint))};
+        g_ptr_array_add(unit->conversions, conversion);
+        g_hash_table_insert(unit->columns, (char *)key, conversion);
+        if (!read_literals(conversion, error))
+            return FALSE;
+        if (conversion->left->len > 0) {
+            conversion->symbol = define_array(conversion, declared);
+            conversion->exact_symbol = type_is_number(type) ? define_exact(conversion) : NULL;
+        }
+    }
+    g_ptr_array_add(conversion->places, array);
+    *array = conversion->array;
     return TRUE;
 }
 
-const guint32 *values_lines(Values *values, const GArray *rows)
+gboolean values_finish(Unit *unit, GError **error)
 {
-    g_autofree char *key = g_strdup_printf("%p", (void *)rows);
-    guint32 *lines = g_hash_table_lookup(values->columns, key);
+    g_autoptr(Object) shim = object_open_compiled(unit->shim_step->product, error);
+
+    for (guint i = 0; shim && i < unit->conversions->len; i++) {
+        const struct conversion *conversion = unit->conversions->pdata[i];
+        if (conversion->symbol && !read_array(conversion, shim, error))
+            return FALSE;
+    }
+    return shim != NULL;
+}
+
+const guint32 *values_lines(Unit *unit, const GArray *rows)
+{
+    guint32 *lines = g_hash_table_lookup(unit->columns, rows);
 
     if (lines)
         return lines;
-    lines = job_file_reserve(values->file, rows->len * sizeof *lines);
+    lines = job_file_reserve(unit->session->file, rows->len * sizeof *lines);
     for (guint i = 0; i < rows->len; i++)
         lines[i] = g_array_index(rows, Row, i).line;
-    g_hash_table_insert(values->columns, g_steal_pointer(&key), lines);
+    g_hash_table_insert(unit->columns, (GArray *)rows, lines);
     return lines;
 }

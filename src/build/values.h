@@ -1,10 +1,9 @@
 /* Turns values as the user wrote them into arrays of their type. */
 #pragma once
 
-#include "build/job_file.h"
-#include "build/shim.h"
+#include "build/unit.h"
 
-/* C expressions: TEXTS, or else a column of ROWS. */
+/* C expressions: TEXTS, or else a column of ROWS. Those must last as long as the unit. */
 typedef struct {
     char *const *texts;
     const GArray *rows;
@@ -13,20 +12,17 @@ typedef struct {
     const char *name; /* of what they are for */
 } Cells;
 
-typedef struct {
-    const Unit *unit;
-    JobFile *file;
-    Shim *shim;
-    GHashTable *columns; /* long ones, which the points of a sweep share */
-} Values;
-
-Values values_new(const Unit *unit, JobFile *file);
-void values_clear(Values *values);
-
 /* Literals are read here; if there is anything else, the shim gets all the cells, as values of the
- * C type DECLARED. ARRAY is then NULL until the shim is loaded. Refuses what does not fit TYPE. */
-gboolean values_convert(Values *values, const Cells *cells, const struct latput_type *type,
+ * C type DECLARED. ARRAY is then complete only after values_finish. Refuses what does not fit TYPE.
+ */
+gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type *type,
                         const char *declared, const void **array, GError **error);
 
+/* Reads the rest from the compiled shim. */
+gboolean values_finish(Unit *unit, GError **error);
+
+/* For an element of the unit's `conversions`. */
+void values_free_conversion(gpointer conversion);
+
 /* The line of each of ROWS. */
-const guint32 *values_lines(Values *values, const GArray *rows);
+const guint32 *values_lines(Unit *unit, const GArray *rows);

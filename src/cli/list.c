@@ -15,7 +15,7 @@ static void print_summary(const Workload *workload)
 static gboolean print_all(GError **error)
 {
     g_auto(GStrv) names = workload_shipped_names(NULL);
-    g_autofree char *group = NULL;
+    const char *group = NULL;
 
     for (char **name = names; *name; name++) {
         g_autoptr(Workload) workload = workload_open(*name, error);
@@ -24,8 +24,7 @@ static gboolean print_all(GError **error)
         if (g_strcmp0(group, workload->group) != 0)
             printf("%s%-14s variants (the first is the default)\n", group ? "\n" : "",
                    workload->group);
-        g_free(group);
-        group = g_strdup(workload->group);
+        group = workload->group;
         print_summary(workload);
     }
     return TRUE;

@@ -262,9 +262,9 @@ enum status measuring_finish(Measuring *measuring, GError **error)
     if (measuring->options.emit)
         return STATUS_OK;
 
-    json_t *document = session_document(measuring->session);
+    json_t *document = measuring->session->document;
     gboolean any_measured = report_errors(measuring, json_object_get(document, "results"));
     if (!output_write(&measuring->output, document, error))
         return STATUS_FAILED;
-    return MAX(session_status(measuring->session), any_measured ? STATUS_OK : STATUS_FAILED);
+    return MAX(measuring->session->status, any_measured ? STATUS_OK : STATUS_FAILED);
 }

@@ -69,8 +69,7 @@ static enum status conclude(Measuring *measuring, Validation *validation, gboole
         return measuring_finish(measuring, error);
     if (!session_run(measuring->session, error))
         return STATUS_FAILED;
-    struct validation_summary counts =
-        validation_finish(validation, session_document(measuring->session));
+    struct validation_summary counts = validation_finish(validation, measuring->session->document);
     enum status status = measuring_finish(measuring, error);
     if (status == STATUS_OK && is_self_test && counts.disagree > 0) {
         failure(error, "the self-test failed: %u of %u figures disagree", counts.disagree,

@@ -22,8 +22,8 @@ GBytes *snippet_assemble(Session *session, const Source *sources, size_t count, 
 
     for (size_t i = 0; i < count; i++)
         append_source(assembly, sources[i]);
-    g_autofree char *path = toolchain_assemble(session_toolchain(session), assembly->str, error);
-    g_autoptr(Object) object = path ? object_open(path, error) : NULL;
+    const char *path = toolchain_assemble(session->tools, assembly->str, error);
+    g_autoptr(Object) object = path ? object_open_compiled(path, error) : NULL;
     return object ? object_section(object, ".text") : NULL;
 }
 

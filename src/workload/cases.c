@@ -21,19 +21,12 @@ GPtrArray *cases_parse_assignments(const CaseOptions *options, GError **error)
     g_autoptr(GPtrArray) specs = specs_new();
 
     for (char **text = options->assignments; text && *text; text++) {
-        g_autofree char *label = g_strdup_printf("--arg '%.80s'", *text);
-        g_autoptr(Spec) spec = spec_parse(*text, origin_new(label, 0), NULL, error);
+        g_autoptr(Spec) spec = spec_parse(*text, origin_of_option("--arg", *text), NULL, error);
         if (!spec)
             return NULL;
         specs_put(specs, spec);
     }
     return g_steal_pointer(&specs);
-}
-
-/* "p" of "p.x" or "p[1]". */
-static char *root_of(const Spec *spec)
-{
-    return g_strndup(spec->name, syntax_identifier_length(spec->name));
 }
 
 static gboolean shapes_mention(const GPtrArray *specs, const char *name)
@@ -45,37 +38,49 @@ static gboolean shapes_mention(const GPtrArray *specs, const char *name)
     return FALSE;
 }
 
-gboolean cases_init_mentions(const Workload *workload, const CaseOptions *options, const char *name)
+/* Whether the argument or variable that SPEC names has a place in WORKLOAD. */
+static gboolean is_used(const Workload *workload, const GPtrArray *assignments, const Spec *spec)
 {
-    return syntax_mentions(workload->init.text, name) || syntax_mentions(options->init, name);
-}
-
-gboolean cases_reset_mentions(const Workload *workload, const CaseOptions *options,
-                              const char *name)
-{
-    return syntax_mentions(workload->reset.text, name) || syntax_mentions(options->reset, name);
-}
-
-gboolean cases_use(const Workload *workload, const GPtrArray *assignments,
-                   const CaseOptions *options, const Spec *spec)
-{
-    g_autofree char *root = root_of(spec);
-    gboolean used =
-        prototype_find(workload->prototype, root) >= 0 || shapes_mention(assignments, root) ||
-        shapes_mention(workload->specs, root) || syntax_mentions(options->per, root) ||
-        syntax_mentions(workload->per.text, root) || cases_init_mentions(workload, options, root) ||
-        cases_reset_mentions(workload, options, root);
+    const char *root = spec_root(spec);
+    gboolean used = prototype_find(workload->prototype, root) >= 0 ||
+                    shapes_mention(assignments, root) || shapes_mention(workload->specs, root) ||
+                    syntax_mentions(workload->per.text, root) ||
+                    hook_mentions(workload->init, root) || hook_mentions(workload->reset, root);
 
     for (guint i = 0; i < workload->variants->len; i++)
         used |= shapes_mention(((Variant *)workload->variants->pdata[i])->specs, root);
     return used;
 }
 
+void cases_apply_options(Workload *workload, const CaseOptions *options,
+                         const GPtrArray *assignments)
+{
+    workload->only_sign_counts |= options->only_sign_counts;
+    workload->init[FROM_OPTION] = (Phrase){options->init, {"--init"}};
+    workload->reset[FROM_OPTION] = (Phrase){options->reset, {"--reset"}};
+    if (options->reset_every)
+        workload->reset_every = (Phrase){options->reset_every, {"--reset-every"}};
+    if (options->per)
+        workload->per = (Phrase){options->per, {"--per"}};
+    if (options->feeds)
+        g_array_set_size(workload->feeds, 0);
+    for (char **feed = options->feeds; feed && *feed; feed++)
+        g_array_append_val(workload->feeds, ((Phrase){*feed, origin_of_option("--feed", *feed)}));
+    for (guint i = 0; options->includes && options->includes[i]; i++) {
+        Phrase header = {g_strstrip(g_strdelimit(options->includes[i], "<>\"\n", ' ')),
+                         {"--include"}};
+        g_array_insert_val(workload->includes, i, header);
+    }
+    for (guint i = 0; i < assignments->len; i++)
+        if (is_used(workload, assignments, assignments->pdata[i]))
+            specs_put(workload->assignments, assignments->pdata[i]);
+}
+
 int spec_parameter(const Spec *spec, const GPtrArray *specs, const Prototype *prototype)
 {
-    g_autofree char *root = root_of(spec);
+    const char *root = spec_root(spec);
 
-    for (guint i = 0; i < specs->len && !g_str_equal(root, spec->name); i++)
+    for (guint i = 0; i < specs->len && *spec_part(spec); i++)
         if (spec_is_buffer(specs->pdata[i]) && g_str_equal(((Spec *)specs->pdata[i])->name, root))
             return -1;
     return prototype_find(prototype, root);
@@ -119,7 +124,7 @@ static gboolean add_default(Case *one, const Prototype *prototype, const Paramet
     /* First, so that members such as p.x override it. */
     g_ptr_array_insert(one->specs, 0, spec_parse(assignment, prototype->origin, NULL, NULL));
     if (!parameter->is_output)
-        g_ptr_array_add(one->defaulted, parameter->name);
+        g_ptr_array_add(one->defaulted, (char *)name);
     return TRUE;
 }
 
@@ -153,8 +158,9 @@ static gboolean check_buffer(const Spec *spec, const Prototype *prototype, GErro
                         "'out' needs a pointer to a complete type; use buffer(BYTES, role=out)");
 }
 
-static gboolean check_specs(const Case *one, const Prototype *prototype, GError **error)
+static gboolean check_specs(const Case *one, const Workload *workload, GError **error)
 {
+    const Prototype *prototype = workload->prototype;
     guint buffers = 0, variables = 0, listed = one->uses_rows ? one->variant->rows->len : 0;
 
     for (guint i = 0; i < one->specs->len; i++) {
@@ -162,8 +168,10 @@ static gboolean check_specs(const Case *one, const Prototype *prototype, GError 
         gboolean variable = spec_parameter(spec, one->specs, prototype) < 0;
         if (spec_is_buffer(spec) && !check_buffer(spec, prototype, error))
             return FALSE;
-        if (variable && !syntax_is_identifier(spec->name) &&
-            !g_strv_contains(shape_names, spec->name + syntax_identifier_length(spec->name) + 1))
+        if (!variable && !workload_type_of(workload, spec->name))
+            return origin_error(spec->origin, error, "%s is no buffer here, so it has no %s",
+                                spec_root(spec), spec_part(spec));
+        if (variable && *spec_part(spec) && !g_strv_contains(shape_names, spec_part(spec) + 1))
             return origin_error(spec->origin, error,
                                 "of a buffer, only .size, .align, .offset and .pad can be set");
         if ((buffers += spec_is_buffer(spec)) > LATPUT_MAX_BUFFERS ||
@@ -201,42 +209,26 @@ static gboolean choose_chained(Case *one, const Prototype *prototype, char **nam
     return TRUE;
 }
 
-static gboolean add_feed(Case *one, const Workload *workload, const Phrase *text, GError **error)
+static gboolean add_feeds(Case *one, const Workload *workload, GError **error)
 {
-    struct latput_feed *feed = &one->feeds[one->feed_count];
-
-    if (one->feed_count == LATPUT_MAX_FEEDS)
-        return origin_error(text->origin, error, "more feeds than the limit of %d",
-                            LATPUT_MAX_FEEDS);
-    if (!feed_parse(text, workload, one->specs, feed, error))
-        return FALSE;
-    for (guint i = 0; i < one->feed_count; i++)
-        if (one->feeds[i].to == feed->to)
-            return origin_error(text->origin, error, "that argument is fed twice");
-    one->feed_count++;
-    return TRUE;
-}
-
-/* Those of the command line replace those of a file. */
-static gboolean add_feeds(Case *one, const Workload *workload, char **given, GError **error)
-{
-    for (guint i = 0; !given && i < workload->feeds->len; i++)
-        if (!add_feed(one, workload, &g_array_index(workload->feeds, Phrase, i), error))
+    for (; one->feed_count < workload->feeds->len; one->feed_count++) {
+        const Phrase *text = &g_array_index(workload->feeds, Phrase, one->feed_count);
+        struct latput_feed *feed = &one->feeds[one->feed_count];
+        if (one->feed_count == LATPUT_MAX_FEEDS)
+            return origin_error(text->origin, error, "more feeds than the limit of %d",
+                                LATPUT_MAX_FEEDS);
+        if (!feed_parse(text, workload, one->specs, feed, error))
             return FALSE;
-    for (; given && *given; given++) {
-        g_autofree char *label = g_strdup_printf("--feed '%.80s'", *given);
-        if (!add_feed(one, workload, &(Phrase){*given, origin_new(label, 0)}, error))
-            return FALSE;
+        for (guint i = 0; i < one->feed_count; i++)
+            if (one->feeds[i].to == feed->to)
+                return origin_error(text->origin, error, "that argument is fed twice");
     }
     return TRUE;
 }
 
-static gboolean read_reset_every(Case *one, const Workload *workload, const CaseOptions *options,
-                                 GError **error)
+static gboolean read_reset_every(Case *one, const Workload *workload, GError **error)
 {
-    Phrase calls = options->reset_every
-                       ? (Phrase){options->reset_every, origin_new("--reset-every", 0)}
-                       : workload->reset_every;
+    const Phrase calls = workload->reset_every;
 
     if (!calls.text)
         return TRUE;
@@ -244,7 +236,7 @@ static gboolean read_reset_every(Case *one, const Workload *workload, const Case
         return origin_error(calls.origin, error,
                             "expected a whole number of calls from 1 to %u, not '%s'", G_MAXUINT32,
                             calls.text);
-    return options->reset || workload->reset.text ||
+    return workload->reset[FROM_FILE].text || workload->reset[FROM_OPTION].text ||
            origin_error(calls.origin, error, "there is no --reset to run");
 }
 
@@ -259,9 +251,8 @@ static gboolean check_cold(const Case *one, const Prototype *prototype, GError *
 struct expansion {
     const Workload *workload;
     const CaseOptions *options;
-    GPtrArray *assignments; /* those that this workload uses */
-    GPtrArray *sweeps;      /* each an array of points */
-    guint points;           /* of all sweeps together */
+    GPtrArray *sweeps; /* each an array of points */
+    guint points;      /* of all sweeps together */
     GPtrArray *cases;
 };
 
@@ -279,21 +270,19 @@ static gboolean add_case(struct expansion *expansion, const Variant *variant, gu
         stride /= sweep->len;
         specs_put(one->swept, sweep->pdata[point / stride % sweep->len]);
     }
-    const GPtrArray *layers[] = {workload->specs, variant->specs, expansion->assignments,
+    const GPtrArray *layers[] = {workload->specs, variant->specs, workload->assignments,
                                  one->swept};
     for (size_t layer = 0; layer < G_N_ELEMENTS(layers); layer++)
         for (guint i = 0; i < layers[layer]->len; i++)
             specs_put(one->specs, layers[layer]->pdata[i]);
-    return complete(one, workload, error) && check_specs(one, workload->prototype, error) &&
+    return complete(one, workload, error) && check_specs(one, workload, error) &&
            choose_chained(one, workload->prototype, expansion->options->chained, error) &&
-           add_feeds(one, workload, expansion->options->feeds, error) &&
-           read_reset_every(one, workload, expansion->options, error) &&
+           add_feeds(one, workload, error) && read_reset_every(one, workload, error) &&
            (!expansion->options->cold || expansion->cases->len > 1 ||
             check_cold(one, workload->prototype, error));
 }
 
-static gboolean add_sweep(struct expansion *expansion, const char *text,
-                          const GPtrArray *assignments, GError **error)
+static gboolean add_sweep(struct expansion *expansion, const char *text, GError **error)
 {
     GPtrArray *points = sweep_points(text, expansion->workload, error);
 
@@ -301,7 +290,7 @@ static gboolean add_sweep(struct expansion *expansion, const char *text,
         return FALSE;
     g_ptr_array_add(expansion->sweeps, points);
     const Spec *first = points->pdata[0];
-    if (!cases_use(expansion->workload, assignments, expansion->options, first))
+    if (!is_used(expansion->workload, expansion->workload->assignments, first))
         return origin_error(first->origin, error, "%s has no parameter '%s', and no size uses it",
                             expansion->workload->name, first->name);
     expansion->points *= points->len;
@@ -321,40 +310,29 @@ static gboolean is_wanted(const Workload *workload, guint index, char **globs)
     return !globs && (index == 0 || !workload->group);
 }
 
-static void append_specs(GPtrArray *specs, const GPtrArray *more)
-{
-    for (guint i = 0; more && i < more->len; i++)
-        g_ptr_array_add(specs, spec_ref(more->pdata[i]));
-}
-
-GPtrArray *cases_possible_specs(const Workload *workload, const GPtrArray *assignments,
-                                const CaseOptions *options)
+GPtrArray *cases_possible_specs(const Workload *workload, const CaseOptions *options)
 {
     GPtrArray *specs = specs_new();
 
-    append_specs(specs, workload->specs);
-    append_specs(specs, assignments);
+    specs_append(specs, workload->specs);
+    specs_append(specs, workload->assignments);
     for (guint i = 0; i < workload->variants->len; i++)
-        append_specs(specs, ((Variant *)workload->variants->pdata[i])->specs);
+        specs_append(specs, ((Variant *)workload->variants->pdata[i])->specs);
     for (char **text = options->sweeps; text && *text; text++) {
         g_autoptr(GPtrArray) points = sweep_points(*text, workload, NULL);
-        append_specs(specs, points);
+        specs_append(specs, points);
     }
     return specs;
 }
 
-GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments,
-                     const CaseOptions *options, GError **error)
+GPtrArray *cases_new(const Workload *workload, const CaseOptions *options, GError **error)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(case_free), used = specs_new();
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(case_free);
     g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    struct expansion expansion = {workload, options, used, sweeps, 1, cases};
+    struct expansion expansion = {workload, options, sweeps, 1, cases};
 
-    for (guint i = 0; i < assignments->len; i++)
-        if (cases_use(workload, assignments, options, assignments->pdata[i]))
-            specs_put(used, assignments->pdata[i]);
     for (char **text = options->sweeps; text && *text; text++)
-        if (!add_sweep(&expansion, *text, assignments, error))
+        if (!add_sweep(&expansion, *text, error))
             return NULL;
     for (guint i = 0; i < workload->variants->len; i++)
         for (guint point = 0; is_wanted(workload, i, options->variants) && point < expansion.points;

@@ -25,26 +25,19 @@ typedef struct {
 /* Parsed --arg options, which several workloads can share. */
 GPtrArray *cases_parse_assignments(const CaseOptions *options, GError **error);
 
-/* Whether the argument or variable that SPEC names has a place in WORKLOAD. */
-gboolean cases_use(const Workload *workload, const GPtrArray *assignments,
-                   const CaseOptions *options, const Spec *spec);
+/* Makes the options that a file could give as directives, and the ASSIGNMENTS that WORKLOAD has a
+ * use for, part of it. All that follows needs this first. */
+void cases_apply_options(Workload *workload, const CaseOptions *options,
+                         const GPtrArray *assignments);
 
 /* Every spec that a case might have, so that their types can be looked up first. */
-GPtrArray *cases_possible_specs(const Workload *workload, const GPtrArray *assignments,
-                                const CaseOptions *options);
+GPtrArray *cases_possible_specs(const Workload *workload, const CaseOptions *options);
 
 /* WORKLOAD must have its types. Empty if no variant matches. */
-GPtrArray *cases_new(const Workload *workload, const GPtrArray *assignments,
-                     const CaseOptions *options, GError **error);
+GPtrArray *cases_new(const Workload *workload, const CaseOptions *options, GError **error);
 
 /* The parameter that SPEC sets all or part of. -1 for a variable: a name that is no parameter, or
  * an option such as "p.offset" of a buffer among SPECS. */
 int spec_parameter(const Spec *spec, const GPtrArray *specs, const Prototype *prototype);
-
-/* Whether the workload's or the user's set-up, or their reset, names NAME. */
-gboolean cases_init_mentions(const Workload *workload, const CaseOptions *options,
-                             const char *name);
-gboolean cases_reset_mentions(const Workload *workload, const CaseOptions *options,
-                              const char *name);
 
 gboolean case_is_trace(const Case *one);

@@ -24,10 +24,8 @@ static const char *refuse_buffer(const Workload *workload, const Parameter *from
 {
     if (!spec_is_buffer(output))
         return "only a buffer, an 'out' or 'result' can come before the colon";
-    if (output->role ? g_str_equal(output->role, "in") : from->type.points_to_const)
+    if (output->role ? output->role == LATPUT_IN : from->type.points_to_const)
         return "the function only reads the buffer before the colon";
-    if (from == to)
-        return "a buffer that is updated in place is a state; give it state(BYTES) instead";
     if (spec_is_buffer(input))
         return NULL;
     if (output->kind != SPEC_OUTPUT)
@@ -56,7 +54,7 @@ gboolean feed_parse(const Phrase *text, const Workload *workload, const GPtrArra
     const char *refusal = from < 0 ? refuse_result(workload, target, input)
                                    : refuse_buffer(workload, prototype_parameter(prototype, from),
                                                    specs_find(specs, names[0]), target, input);
-    if (input && (input->kind == SPEC_OUTPUT || g_strcmp0(input->role, "out") == 0))
+    if (input && (input->kind == SPEC_OUTPUT || input->role == LATPUT_OUT))
         refusal = "the function only writes the argument after the colon";
     *feed = (struct latput_feed){from < 0 ? LATPUT_RESULT : from, to};
     return !refusal || origin_error(text->origin, error, "%s", refusal);

@@ -13,14 +13,26 @@ struct parser {
     guint rows;
 };
 
-typedef gboolean directive_handler(struct parser *parser, const char *value, GError **error);
+enum directive {
+    NAME,
+    ARGS,
+    PROTO,
+    RET,
+    INCLUDES,
+    SOURCES,
+    INIT,
+    PER,
+    ARG,
+    RESULT,
+    RESET,
+    RESET_EVERY,
+    FEED,
+    RAW_ROUNDS
+};
 
-static gboolean on_name(struct parser *parser, const char *value, GError **error)
-{
-    parser->variant = workload_variant(parser->workload, value);
-    return parser->workload->variants->len <= MAX_VARIANTS ||
-           origin_error(parser->origin, error, "more variants than the limit of %d", MAX_VARIANTS);
-}
+static const char *const directive_names[] = {
+    "name", "args",   "proto", "ret",         "includes", "include-sources", "init", "per",
+    "arg",  "result", "reset", "reset-every", "feed",     "raw-rounds",      NULL};
 
 static gboolean has_no_signature_yet(struct parser *parser, GError **error)
 {
@@ -30,13 +42,11 @@ static gboolean has_no_signature_yet(struct parser *parser, GError **error)
                         earlier->origin.line);
 }
 
-static gboolean on_args(struct parser *parser, const char *value, GError **error)
+static gboolean read_args(struct parser *parser, const char *value, GError **error)
 {
     Workload *workload = parser->workload;
     g_auto(GStrv) types = g_strsplit(g_str_equal(value, "void") ? "" : value, ":", -1);
 
-    if (!has_no_signature_yet(parser, error))
-        return FALSE;
     workload->header_may_declare = TRUE;
     workload->prototype = prototype_new(workload->name, parser->origin);
     for (char **type = types; *type; type++) {
@@ -49,24 +59,11 @@ static gboolean on_args(struct parser *parser, const char *value, GError **error
     return TRUE;
 }
 
-static gboolean on_proto(struct parser *parser, const char *value, GError **error)
-{
-    return has_no_signature_yet(parser, error) &&
-           (parser->workload->prototype = prototype_parse(value, parser->origin, error));
-}
-
-static gboolean on_ret(struct parser *parser, const char *value, GError **error)
-{
-    (void)error;
-    parser->result = value;
-    return TRUE;
-}
-
-static gboolean add_phrases(GArray *phrases, const char *list, Origin origin, GError **error)
+static gboolean add_files(GArray *phrases, const char *list, Origin origin, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     for (char **name = names; *name; name++) {
-        Phrase phrase = {g_strdup(g_strstrip(g_strdelimit(*name, "<>\"", ' '))), origin};
+        Phrase phrase = {text_intern(g_strstrip(g_strdelimit(*name, "<>\"", ' '))), origin};
         g_array_append_val(phrases, phrase);
         if (!*phrase.text)
             return origin_error(origin, error, "a file's name is missing");
@@ -74,63 +71,19 @@ static gboolean add_phrases(GArray *phrases, const char *list, Origin origin, GE
     return TRUE;
 }
 
-static gboolean on_includes(struct parser *parser, const char *value, GError **error)
+static gboolean set_phrase(Phrase *phrase, const char *text, Origin origin, GError **error)
 {
-    return add_phrases(parser->workload->includes, value, parser->origin, error);
-}
-
-static gboolean on_sources(struct parser *parser, const char *value, GError **error)
-{
-    return add_phrases(parser->workload->sources, value, parser->origin, error);
-}
-
-static gboolean set_phrase(Phrase *phrase, const char *text, const char *ending, Origin origin,
-                           GError **error)
-{
-    g_free(phrase->text);
-    *phrase = (Phrase){g_strconcat(text, ending, NULL), origin};
+    *phrase = (Phrase){text_intern(text), origin};
     return *text || origin_error(origin, error, "a value is missing after the colon");
 }
 
-static gboolean on_init(struct parser *parser, const char *value, GError **error)
+/* A function's name alone is a call of it. */
+static const char *as_statement(const char *text)
 {
-    return set_phrase(&parser->workload->init, value, syntax_is_identifier(value) ? "()" : "",
-                      parser->origin, error);
+    return syntax_is_identifier(text) ? text_format("%s()", text) : text;
 }
 
-static gboolean on_reset(struct parser *parser, const char *value, GError **error)
-{
-    return set_phrase(&parser->workload->reset, value, syntax_is_identifier(value) ? "()" : "",
-                      parser->origin, error);
-}
-
-static gboolean on_reset_every(struct parser *parser, const char *value, GError **error)
-{
-    return set_phrase(&parser->workload->reset_every, value, "", parser->origin, error);
-}
-
-static gboolean on_per(struct parser *parser, const char *value, GError **error)
-{
-    return set_phrase(&parser->workload->per, value, "", parser->origin, error);
-}
-
-static gboolean on_feed(struct parser *parser, const char *value, GError **error)
-{
-    Phrase feed = {0};
-    gboolean is_set = set_phrase(&feed, value, "", parser->origin, error);
-
-    g_array_append_val(parser->workload->feeds, feed);
-    return is_set;
-}
-
-static gboolean on_raw_rounds(struct parser *parser, const char *value, GError **error)
-{
-    parser->workload->keeps_raw_rounds = g_ascii_strcasecmp(value, "yes") == 0;
-    return parser->workload->keeps_raw_rounds || g_ascii_strcasecmp(value, "no") == 0 ||
-           origin_error(parser->origin, error, "`raw-rounds` is 'yes' or 'no', not '%s'", value);
-}
-
-static gboolean on_arg(struct parser *parser, const char *value, GError **error)
+static gboolean read_arg(struct parser *parser, const char *value, GError **error)
 {
     g_autoptr(Spec) spec = spec_parse(value, parser->origin, parser->workload->folder, error);
     if (spec)
@@ -138,19 +91,54 @@ static gboolean on_arg(struct parser *parser, const char *value, GError **error)
     return spec != NULL;
 }
 
-static gboolean on_result(struct parser *parser, const char *value, GError **error)
+static gboolean obey(struct parser *parser, enum directive directive, const char *value,
+                     GError **error)
 {
-    parser->workload->only_sign_counts = g_ascii_strcasecmp(value, "sign") == 0;
-    return parser->workload->only_sign_counts ||
-           origin_error(parser->origin, error, "`result` can only be 'sign', not '%s'", value);
-}
+    Workload *workload = parser->workload;
+    const Origin origin = parser->origin;
 
-static const char *const directive_names[] = {
-    "name", "args",   "proto", "ret",         "includes", "include-sources", "init", "per",
-    "arg",  "result", "reset", "reset-every", "feed",     "raw-rounds",      NULL};
-static directive_handler *const directive_handlers[] = {
-    on_name, on_args, on_proto,  on_ret,   on_includes,    on_sources, on_init,
-    on_per,  on_arg,  on_result, on_reset, on_reset_every, on_feed,    on_raw_rounds};
+    switch (directive) {
+    case NAME:
+        parser->variant = workload_variant(workload, value);
+        return workload->variants->len <= MAX_VARIANTS ||
+               origin_error(origin, error, "more variants than the limit of %d", MAX_VARIANTS);
+    case ARGS:
+        return has_no_signature_yet(parser, error) && read_args(parser, value, error);
+    case PROTO:
+        return has_no_signature_yet(parser, error) &&
+               (workload->prototype = prototype_parse(value, origin, error));
+    case RET:
+        parser->result = value;
+        return TRUE;
+    case INCLUDES:
+        return add_files(workload->includes, value, origin, error);
+    case SOURCES:
+        return add_files(workload->sources, value, origin, error);
+    case INIT:
+        return set_phrase(&workload->init[FROM_FILE], as_statement(value), origin, error);
+    case RESET:
+        return set_phrase(&workload->reset[FROM_FILE], as_statement(value), origin, error);
+    case RESET_EVERY:
+        return set_phrase(&workload->reset_every, value, origin, error);
+    case PER:
+        return set_phrase(&workload->per, value, origin, error);
+    case FEED:
+        g_array_set_size(workload->feeds, workload->feeds->len + 1);
+        return set_phrase(&g_array_index(workload->feeds, Phrase, workload->feeds->len - 1), value,
+                          origin, error);
+    case ARG:
+        return read_arg(parser, value, error);
+    case RESULT:
+        workload->only_sign_counts = g_ascii_strcasecmp(value, "sign") == 0;
+        return workload->only_sign_counts ||
+               origin_error(origin, error, "`result` can only be 'sign', not '%s'", value);
+    case RAW_ROUNDS:
+        workload->keeps_raw_rounds = g_ascii_strcasecmp(value, "yes") == 0;
+        return workload->keeps_raw_rounds || g_ascii_strcasecmp(value, "no") == 0 ||
+               origin_error(origin, error, "`raw-rounds` is 'yes' or 'no', not '%s'", value);
+    }
+    g_assert_not_reached();
+}
 
 static gboolean parse_directive(struct parser *parser, char *text, GError **error)
 {
@@ -161,7 +149,7 @@ static gboolean parse_directive(struct parser *parser, char *text, GError **erro
     g_strstrip(text);
     for (size_t i = 0; value && directive_names[i]; i++)
         if (g_ascii_strcasecmp(text, directive_names[i]) == 0)
-            return directive_handlers[i](parser, g_strstrip(value), error);
+            return obey(parser, i, g_strstrip(value), error);
     /* A rule of #s, or a remark. */
     if (*text == '#' || (!value && !*text))
         return TRUE;

@@ -8,11 +8,13 @@
 #define SUFFIX "-inputs"
 
 /* "exp" from "benchtests/exp-inputs", or from "exp-inputs.txt" as some editors save it. */
-static char *function_of(const char *path)
+static const char *function_of(const char *path)
 {
-    char *name = g_path_get_basename(path), *suffix = strcasestr(name, SUFFIX);
+    g_autofree char *name = g_path_get_basename(path);
+    const char *suffix = strcasestr(name, SUFFIX);
+
     name[suffix ? (size_t)(suffix - name) : strcspn(name, ".")] = '\0';
-    return name;
+    return text_intern(name);
 }
 
 char **workload_shipped_names(const char *group)
@@ -21,10 +23,8 @@ char **workload_shipped_names(const char *group)
     g_autofree char *pattern = g_strdup_printf("workloads/%s/*" SUFFIX, group ? group : "*");
 
     for (const struct asset *asset = latput_assets; asset->name; asset++)
-        if (g_pattern_match_simple(pattern, asset->name)) {
-            g_autofree char *name = function_of(asset->name);
-            g_strv_builder_add(names, name);
-        }
+        if (g_pattern_match_simple(pattern, asset->name))
+            g_strv_builder_add(names, function_of(asset->name));
     return g_strv_builder_end(names);
 }
 
@@ -50,33 +50,24 @@ const char *workload_shipped_text(const char *name, GError **error)
     return NULL;
 }
 
-static Workload *from_shipped(const char *name, const struct asset *asset, GError **error)
+/* PATH is a user's file, unless there is a SHIPPED one. */
+static Workload *from_file(const char *path, const struct asset *shipped, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(asset->name);
-    g_autoptr(Workload) workload = workload_new(name);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(Workload) workload = workload_new(function_of(path));
 
-    workload->group = g_path_get_basename(folder);
-    workload->file = g_path_get_basename(asset->name);
-    workload->text = g_strdup(asset->data);
-    return inputs_file_parse(workload, error) ? g_steal_pointer(&workload) : NULL;
-}
-
-static Workload *from_file(const char *path, GError **error)
-{
-    g_autofree char *name = function_of(path);
-    g_autoptr(Workload) workload = workload_new(name);
-
-    workload->file = g_strdup(path);
-    workload->folder = g_path_get_dirname(path);
-    workload->text = text_read_file(path, error);
+    workload->group = shipped ? text_intern(strrchr(folder, '/') + 1) : NULL;
+    workload->folder = shipped ? NULL : text_intern(folder);
+    workload->file = shipped ? g_path_get_basename(path) : g_strdup(path);
+    workload->text = shipped ? g_strdup(shipped->data) : text_read_file(path, error);
     return workload->text && inputs_file_parse(workload, error) ? g_steal_pointer(&workload) : NULL;
 }
 
 static Workload *from_prototype(const char *text, GError **error)
 {
     g_autofree char *one_line = g_strdelimit(g_strdup(text), "\r\n", ' ');
-    g_autofree char *label = g_strdup_printf("prototype '%.200s'", one_line);
-    Prototype *prototype = prototype_parse(one_line, origin_new(label, 0), error);
+    Prototype *prototype =
+        prototype_parse(one_line, (Origin){text_format("prototype '%.200s'", one_line)}, error);
 
     if (!prototype)
         return NULL;
@@ -91,13 +82,13 @@ Workload *workload_open(const char *operand, GError **error)
     const struct asset *asset = find_shipped(operand);
 
     if (asset)
-        return from_shipped(operand, asset, error);
+        return from_file(asset->name, asset, error);
     if (g_file_test(operand, G_FILE_TEST_EXISTS) || strcasestr(operand, SUFFIX))
-        return from_file(operand, error);
+        return from_file(operand, NULL, error);
     if (strpbrk(operand, "( "))
         return from_prototype(operand, error);
     if (!syntax_is_identifier(operand))
-        return from_file(operand, error);
+        return from_file(operand, NULL, error);
     workload_shipped_text(operand, error);
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "workload/prototype.h"
 
+#include "base/text.h"
+
 static const char *const qualifiers[] = {"const",        "volatile", "restrict", "__restrict",
                                          "__restrict__", "extern",   "static",   "inline",
                                          "register",     NULL};
@@ -8,36 +10,23 @@ static const char *const type_words[] = {
     "void",     "char",  "short",    "int",     "long",     "float",     "double",      "signed",
     "unsigned", "_Bool", "_Complex", "complex", "__int128", "_Float128", "__complex__", NULL};
 
-static void parameter_free(gpointer any)
-{
-    Parameter *parameter = any;
-    g_free(parameter->name);
-    g_free(parameter->before);
-    g_free(parameter->after);
-    g_free(parameter);
-}
-
 Prototype *prototype_new(const char *name, Origin origin)
 {
     Prototype *prototype = g_new(Prototype, 1);
-    *prototype = (Prototype){g_strdup(name), .origin = origin,
-                             .parameters = g_ptr_array_new_with_free_func(parameter_free)};
+    *prototype = (Prototype){text_intern(name), .origin = origin,
+                             .parameters = g_ptr_array_new_with_free_func(g_free)};
     return prototype;
 }
 
 void prototype_free(Prototype *prototype)
 {
-    if (!prototype)
-        return;
-    g_free(prototype->name);
-    g_free(prototype->result);
     g_ptr_array_unref(prototype->parameters);
     g_free(prototype);
 }
 
-static char *without_words(const char *text, const char *const *words)
+static const char *without_words(const char *text, const char *const *words)
 {
-    GString *kept = g_string_new(NULL);
+    g_autoptr(GString) kept = g_string_new(NULL);
     while (*text) {
         size_t length = MAX(syntax_identifier_length(text), 1);
         g_autofree char *word = g_strndup(text, length);
@@ -45,7 +34,7 @@ static char *without_words(const char *text, const char *const *words)
             g_string_append(kept, word);
         text += length;
     }
-    return g_strstrip(g_string_free(kept, FALSE));
+    return syntax_trimmed(kept->str, kept->str + kept->len);
 }
 
 /* Where the name is in a DECLARATION without brackets, or its end if it has only a type. */
@@ -81,23 +70,23 @@ static void cut_declaration(Parameter *parameter, const char *text, guint number
                             ? syntax_find(bracket + 1, ")")
                             : NULL;
     const char *end = inner ? inner : *bracket == '[' ? bracket : text + strlen(text);
-    g_autofree char *head = syntax_trimmed(text, end);
+    const char *head = syntax_trimmed(text, end);
     const char *name = find_name(head);
-    g_autofree char *declared = g_strndup(head, name - head);
-    g_autofree char *type = without_words(declared, (const char *[]){"register", NULL});
+    const char *type =
+        without_words(syntax_trimmed(head, name), (const char *[]){"register", NULL});
     const char *dimensions = *end == '[' ? syntax_find(end + 1, "]") + 1 : NULL;
 
-    parameter->name = *name ? g_strdup(name) : g_strdup_printf("arg%u", number);
-    parameter->before = g_strconcat(type, !dimensions ? " " : *dimensions ? " (*" : " *", NULL);
+    parameter->name = *name ? text_intern(name) : text_format("arg%u", number);
+    parameter->before = text_format("%s%s", type, !dimensions ? " " : *dimensions ? " (*" : " *");
     parameter->after =
-        g_strconcat(dimensions && *dimensions ? ")" : "", dimensions ? dimensions : end, NULL);
+        text_format("%s%s", dimensions && *dimensions ? ")" : "", dimensions ? dimensions : end);
 }
 
 gboolean prototype_add(Prototype *prototype, const char *text, GError **error)
 {
     guint count = prototype->parameters->len;
     gboolean is_output = text[0] == '<' && g_str_has_suffix(text, ">");
-    g_autofree char *bare = syntax_trimmed(text + is_output, text + strlen(text) - is_output);
+    const char *bare = syntax_trimmed(text + is_output, text + strlen(text) - is_output);
 
     if (g_str_equal(text, "...") && count > 0 && !prototype->has_ellipsis)
         return prototype->has_ellipsis = TRUE;
@@ -121,10 +110,9 @@ gboolean prototype_add(Prototype *prototype, const char *text, GError **error)
 
 void prototype_set_result(Prototype *prototype, const char *type)
 {
-    g_free(prototype->result);
     prototype->result = without_words(type, (const char *[]){"extern", "static", "inline", NULL});
     if (!*prototype->result || g_str_equal(prototype->result, "void"))
-        g_clear_pointer(&prototype->result, g_free);
+        prototype->result = NULL;
 }
 
 /* The bracket that opens the parameters: the first that is not an attribute's. */
@@ -139,7 +127,7 @@ static const char *find_parameters(const char *text)
 Prototype *prototype_parse(const char *text, Origin origin, GError **error)
 {
     const char *open = syntax_find(text, "") ? find_parameters(text) : NULL;
-    g_autofree char *head = open ? syntax_trimmed(text, open) : g_strdup("");
+    const char *head = open ? syntax_trimmed(text, open) : "";
     const char *name = find_name(head);
 
     if (!open || !*name) {
@@ -155,10 +143,10 @@ Prototype *prototype_parse(const char *text, Origin origin, GError **error)
         return NULL;
     }
     g_autoptr(Prototype) prototype = prototype_new(name, origin);
-    g_autofree char *result = g_strndup(head, name - head), *list = syntax_trimmed(open + 1, close);
+    const char *list = syntax_trimmed(open + 1, close);
     g_auto(GStrv) parameters = syntax_split(g_str_equal(list, "void") ? "" : list, ',');
 
-    prototype_set_result(prototype, result);
+    prototype_set_result(prototype, syntax_trimmed(head, name));
     for (char **parameter = parameters; *parameter; parameter++)
         if (!prototype_add(prototype, *parameter, error))
             return NULL;

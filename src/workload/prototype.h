@@ -5,17 +5,19 @@
 #include "workload/syntax.h"
 #include "workload/type.h"
 
+/* All the texts here are interned. */
 typedef struct {
-    char *name;           /* "arg1" and so on where there is none */
-    char *before, *after; /* its declaration, around the name; an array is the pointer that it is */
+    const char *name; /* "arg1" and so on where there is none */
+    const char *before,
+        *after;           /* its declaration, around the name; an array is the pointer that it is */
     Type type;            /* as the function takes it */
     gboolean is_output;   /* written as <T *> */
     gboolean is_variadic; /* follows the ... */
 } Parameter;
 
 typedef struct {
-    char *name;
-    char *result; /* NULL for void */
+    const char *name;
+    const char *result; /* NULL for void */
     Type result_type;
     GPtrArray *parameters;
     gboolean has_ellipsis; /* as it was written */

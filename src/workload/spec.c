@@ -11,29 +11,18 @@ static const char *const generators[] = {"choice", "file",   "uniform", "logunif
 static Spec *spec_new(const char *name, Origin origin)
 {
     Spec *spec = g_rc_box_new0(Spec);
-    *spec = (Spec){.name = g_strdup(name), .origin = origin};
+    *spec = (Spec){.name = name, .origin = origin};
     return spec;
-}
-
-Spec *spec_ref(Spec *spec)
-{
-    return g_rc_box_acquire(spec);
 }
 
 static void spec_clear(gpointer any)
 {
     Spec *spec = any;
-    g_free(spec->name);
-    g_free(spec->text);
     if (spec->file_text)
         g_free(spec->values);
     else
         g_strfreev(spec->values);
     g_free(spec->file_text);
-    for (int i = 0; i < SHAPE_PARTS; i++)
-        g_free(spec->shape[i]);
-    g_free(spec->type);
-    g_free(spec->role);
     g_clear_pointer(&spec->fill, spec_unref);
 }
 
@@ -45,6 +34,25 @@ void spec_unref(gpointer spec)
 gboolean spec_is_buffer(const Spec *spec)
 {
     return spec && spec->kind >= SPEC_BUFFER;
+}
+
+const char *spec_root(const Spec *spec)
+{
+    return syntax_trimmed(spec->name, spec_part(spec));
+}
+
+const char *spec_part(const Spec *spec)
+{
+    return spec->name + syntax_identifier_length(spec->name);
+}
+
+/* Returns the value of NAME=VALUE. Both are empty if TEXT is not like that. */
+static const char *split_assignment(const char *text, const char **name)
+{
+    const char *equals = strchr(text, '=');
+
+    *name = syntax_trimmed(text, equals ? equals : text);
+    return equals ? syntax_trimmed(equals + 1, text + strlen(text)) : "";
 }
 
 static gboolean parse_value(Spec *spec, const char *text, const char *folder, GError **error);
@@ -62,28 +70,34 @@ static gboolean parse_fill(Spec *spec, const char *text, const char *folder, GEr
                        error);
 }
 
+static gboolean parse_role(Spec *spec, const char *text, GError **error)
+{
+    static const char *const names[] = {
+        [LATPUT_IN] = "in", [LATPUT_OUT] = "out", [LATPUT_INOUT] = "inout"};
+
+    for (spec->role = LATPUT_IN; spec->role <= LATPUT_INOUT; spec->role++)
+        if (g_ascii_strcasecmp(text, names[spec->role]) == 0)
+            return TRUE;
+    return origin_error(spec->origin, error, "role= is in, out or inout, not '%s'", text);
+}
+
 static gboolean parse_option(Spec *spec, const char *option, const char *folder, GError **error)
 {
-    const char *equals = strchr(option, '=');
-    g_autofree char *typed_key = syntax_trimmed(option, equals ? equals : option);
-    g_autofree char *key = g_ascii_strdown(typed_key, -1);
-    g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
-    char **place = g_str_equal(key, "type")   ? &spec->type
-                   : g_str_equal(key, "role") ? &spec->role
-                                              : NULL;
+    const char *typed_key, *value = split_assignment(option, &typed_key);
+    g_autofree char *key = g_ascii_strdown(*value ? typed_key : "", -1);
+    const char **place = g_str_equal(key, "type") ? &spec->type : NULL;
 
+    if (g_str_equal(key, "fill"))
+        return parse_fill(spec, value, folder, error);
+    if (g_str_equal(key, "role"))
+        return parse_role(spec, value, error);
     for (int i = SHAPE_ALIGN; i < SHAPE_PARTS; i++)
         place = g_str_equal(key, shape_names[i]) ? &spec->shape[i] : place;
-    if (*value && g_str_equal(key, "fill"))
-        return parse_fill(spec, value, folder, error);
-    if (!place || !*value)
+    if (!place)
         return origin_error(
             spec->origin, error,
             "'%s' is none of align=, offset=, type=, fill=, role= and pad=", option);
-    g_free(*place);
-    *place = place == &spec->role ? g_ascii_strdown(value, -1) : g_strdup(value);
-    if (spec->role && !g_strv_contains((const char *[]){"in", "out", "inout", NULL}, spec->role))
-        return origin_error(spec->origin, error, "role= is in, out or inout, not '%s'", value);
+    *place = value;
     return TRUE;
 }
 
@@ -91,7 +105,7 @@ static gboolean parse_buffer(Spec *spec, const char *folder, GError **error)
 {
     g_auto(GStrv) operands = g_steal_pointer(&spec->values);
 
-    spec->shape[SHAPE_LENGTH] = g_strdup(operands[0]);
+    spec->shape[SHAPE_LENGTH] = text_intern(operands[0]);
     if (operands[0][syntax_identifier_length(operands[0])] == '=')
         return origin_error(spec->origin, error,
                             "the size comes first, as in buffer(64, align=16)");
@@ -140,7 +154,7 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
     const char *rest = text + length + strspn(text + length, " \t");
     gboolean has_operands = *rest == '(' && g_str_has_suffix(rest, ")");
 
-    spec->text = g_strdup(text);
+    spec->text = text;
     spec->kind = SPEC_NONE;
     for (int i = 0; generators[i]; i++)
         spec->kind =
@@ -148,10 +162,9 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
     if (spec->kind == SPEC_BITS || spec->kind == SPEC_OUTPUT)
         return *rest == '\0' || g_str_equal(rest, "()") ||
                origin_error(spec->origin, error, "%s takes no values", word);
-    if (spec->kind != SPEC_NONE && has_operands) {
-        g_autofree char *list = syntax_trimmed(rest + 1, rest + strlen(rest) - 1);
-        return parse_operands(spec, list, folder, error);
-    }
+    if (spec->kind != SPEC_NONE && has_operands)
+        return parse_operands(spec, syntax_trimmed(rest + 1, rest + strlen(rest) - 1), folder,
+                              error);
     if (spec->kind != SPEC_NONE || !syntax_find(text, ""))
         return origin_error(spec->origin, error, "brackets or quotes are missing in %s", text);
 
@@ -165,16 +178,14 @@ static gboolean parse_value(Spec *spec, const char *text, const char *folder, GE
                             "'%s' is not one value; use choice(a,b), uniform(a,b) or --sweep",
                             text);
     spec->kind = SPEC_CHOICE;
-    spec->values = g_strdupv((char *[]){spec->text, NULL});
+    spec->values = g_strdupv((char *[]){(char *)text, NULL});
     spec->count = 1;
     return TRUE;
 }
 
 Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GError **error)
 {
-    const char *equals = strchr(assignment, '=');
-    g_autofree char *name = syntax_trimmed(assignment, equals ? equals : assignment);
-    g_autofree char *value = g_strstrip(g_strdup(equals ? equals + 1 : ""));
+    const char *name, *value = split_assignment(assignment, &name);
     g_autoptr(Spec) spec = spec_new(name, origin);
 
     if (!*value || !g_regex_match_simple("^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*|\\[\\d+\\])*$", name,
@@ -201,7 +212,13 @@ Spec *specs_find(const GPtrArray *specs, const char *name)
 void specs_put(GPtrArray *specs, Spec *spec)
 {
     Spec *earlier = specs_find(specs, spec->name);
-    g_ptr_array_add(specs, spec_ref(spec));
+    g_ptr_array_add(specs, g_rc_box_acquire(spec));
     if (earlier)
         g_ptr_array_remove(specs, earlier);
+}
+
+void specs_append(GPtrArray *specs, const GPtrArray *more)
+{
+    for (guint i = 0; more && i < more->len; i++)
+        g_ptr_array_add(specs, g_rc_box_acquire(more->pdata[i]));
 }

@@ -1,6 +1,7 @@
 /* NAME=VALUE, as --arg and `## arg:` give it. Numbers stay C expressions. */
 #pragma once
 
+#include "lib/inputs/inputs.h"
 #include "workload/syntax.h"
 
 enum spec_kind {
@@ -22,28 +23,34 @@ extern const char *const shape_names[SHAPE_PARTS + 1];
 
 typedef struct spec Spec;
 struct spec {
-    char *name; /* an argument, a member of one such as "p.x", or a variable */
-    char *text; /* the value as it was given */
+    const char *name; /* an argument, a member of one such as "p.x", or a variable */
+    const char *text; /* the value as it was given */
     Origin origin;
     enum spec_kind kind;
     char **values; /* the choices, a file's values, or a range's two ends */
     guint count;
     char *file_text; /* holds a file's values, which are then not allocated one by one */
 
-    char *shape[SHAPE_PARTS];
-    char *type, *role;
-    Spec *fill; /* NULL for the default */
+    const char *shape[SHAPE_PARTS], *type;
+    enum latput_buffer_role role; /* as role= gives it */
+    Spec *fill;                   /* NULL for the default */
 };
 
 /* A relative file(PATH) starts from FOLDER, if there is one. */
 Spec *spec_parse(const char *assignment, Origin origin, const char *folder, GError **error);
-Spec *spec_ref(Spec *spec);
 void spec_unref(gpointer spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_unref)
 
 gboolean spec_is_buffer(const Spec *spec);
 
+/* "p" of "p.x" or "p[1]", and the rest of that name. */
+const char *spec_root(const Spec *spec);
+const char *spec_part(const Spec *spec);
+
 /* Lists of specs, in which a later one replaces an earlier one of the same name. */
 GPtrArray *specs_new(void);
 void specs_put(GPtrArray *specs, Spec *spec);
 Spec *specs_find(const GPtrArray *specs, const char *name);
+
+/* Adds all of MORE, which may be NULL, and replaces nothing. */
+void specs_append(GPtrArray *specs, const GPtrArray *more);

@@ -16,7 +16,7 @@ struct range {
 static gboolean parse_amount(const char *start, const char *end, double *amount)
 {
     static const char units[] = "KMG";
-    g_autofree char *text = syntax_trimmed(start, end);
+    g_autofree char *text = g_strstrip(g_strndup(start, end - start));
     size_t length = strlen(text);
     const char *unit = length ? strchr(units, g_ascii_toupper(text[length - 1])) : NULL;
 
@@ -119,10 +119,9 @@ static gboolean add_values(GPtrArray *values, const char *name, const char *text
 GPtrArray *sweep_points(const char *text, const Workload *workload, GError **error)
 {
     const char *equals = strchr(text, '=');
-    g_autofree char *label = g_strdup_printf("--sweep '%.80s'", text);
-    g_autofree char *name = syntax_trimmed(text, equals ? equals : text);
+    const char *name = syntax_trimmed(text, equals ? equals : text);
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free), points = specs_new();
-    Origin origin = origin_new(label, 0);
+    Origin origin = origin_of_option("--sweep", text);
 
     if (!equals || !add_values(values, name, equals + 1, workload)) {
         origin_error(origin, error,

@@ -1,12 +1,16 @@
 #include "workload/syntax.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 Origin origin_new(const char *file, guint line)
 {
-    static GStringChunk *names;
-    names = names ? names : g_string_chunk_new(1024);
-    return (Origin){g_string_chunk_insert_const(names, file), line};
+    return (Origin){text_intern(file), line};
+}
+
+Origin origin_of_option(const char *option, const char *value)
+{
+    return (Origin){text_format("%s '%.80s'", option, value)};
 }
 
 gboolean origin_error(Origin origin, GError **error, const char *format, ...)
@@ -61,9 +65,10 @@ gboolean syntax_is_cell_error(const char *text)
            (length > 3 && text[length] && strchr("!?", text[length]));
 }
 
-char *syntax_trimmed(const char *start, const char *end)
+const char *syntax_trimmed(const char *start, const char *end)
 {
-    return g_strstrip(g_strndup(start, end - start));
+    g_autofree char *text = g_strndup(start, end - start);
+    return text_intern(g_strstrip(text));
 }
 
 char **syntax_split(const char *text, char separator)
@@ -74,8 +79,7 @@ char **syntax_split(const char *text, char separator)
         const char *end = syntax_find(text, (char[]){separator, '\0'});
         if (!end)
             return NULL;
-        g_autofree char *piece = syntax_trimmed(text, end);
-        g_strv_builder_add(pieces, piece);
+        g_strv_builder_add(pieces, syntax_trimmed(text, end));
         more = *end != '\0';
         text = end;
     }

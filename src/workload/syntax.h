@@ -11,6 +11,15 @@ typedef struct {
 
 Origin origin_new(const char *file, guint line);
 
+/* As "--arg 'x=1'". */
+Origin origin_of_option(const char *option, const char *value);
+
+/* A header, a source file or a statement, and where it was named. */
+typedef struct {
+    const char *text; /* interned, or an option's own; NULL if there is none */
+    Origin origin;
+} Phrase;
+
 /* Sets ERROR to "FILE:LINE: ..." as bad input, and returns FALSE. */
 gboolean origin_error(Origin origin, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
@@ -32,4 +41,5 @@ gboolean syntax_mentions(const char *text, const char *name);
  */
 gboolean syntax_is_cell_error(const char *text);
 
-char *syntax_trimmed(const char *start, const char *end);
+/* Interned. */
+const char *syntax_trimmed(const char *start, const char *end);

@@ -1,6 +1,7 @@
 #include "workload/type.h"
 
 #include "base/assets.h"
+#include "base/text.h"
 #include "workload/syntax.h"
 
 #include <float.h>
@@ -117,8 +118,7 @@ const char *type_default_values(const struct latput_type *type)
 
 static char **vector_rules(const char *architecture)
 {
-    g_autofree char *name = g_strdup_printf("arch/%s/vector-types.txt", architecture);
-    return g_strsplit(asset_text(name), "\n", -1);
+    return g_strsplit(asset_text(text_format("arch/%s/vector-types.txt", architecture)), "\n", -1);
 }
 
 static gboolean find_scalar(const char *name, struct latput_type *type)

@@ -1,21 +1,10 @@
 #include "workload/workload.h"
 
-static void phrase_clear(gpointer phrase)
-{
-    g_free(((Phrase *)phrase)->text);
-}
-
-static GArray *phrases_new(void)
-{
-    GArray *phrases = g_array_new(FALSE, FALSE, sizeof(Phrase));
-    g_array_set_clear_func(phrases, phrase_clear);
-    return phrases;
-}
+#include "base/text.h"
 
 static void variant_free(gpointer any)
 {
     Variant *variant = any;
-    g_free(variant->name);
     g_array_unref(variant->rows);
     g_ptr_array_unref(variant->specs);
     g_free(variant);
@@ -24,36 +13,37 @@ static void variant_free(gpointer any)
 Workload *workload_new(const char *name)
 {
     Workload *workload = g_new(Workload, 1);
-    *workload = (Workload){g_strdup(name),
-                           .includes = phrases_new(),
-                           .sources = phrases_new(),
-                           .feeds = phrases_new(),
+    *workload = (Workload){text_intern(name),
+                           .includes = g_array_new(FALSE, FALSE, sizeof(Phrase)),
+                           .sources = g_array_new(FALSE, FALSE, sizeof(Phrase)),
+                           .feeds = g_array_new(FALSE, FALSE, sizeof(Phrase)),
                            .specs = specs_new(),
+                           .assignments = specs_new(),
                            .variants = g_ptr_array_new_with_free_func(variant_free),
-                           .types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                           .types = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     return workload;
 }
 
 void workload_free(gpointer any)
 {
     Workload *workload = any;
-    g_free(workload->name);
-    g_free(workload->group);
     g_free(workload->file);
-    g_free(workload->folder);
     g_free(workload->text);
-    prototype_free(workload->prototype);
+    g_clear_pointer(&workload->prototype, prototype_free);
     g_array_unref(workload->includes);
     g_array_unref(workload->sources);
     g_array_unref(workload->feeds);
-    phrase_clear(&workload->init);
-    phrase_clear(&workload->reset);
-    phrase_clear(&workload->reset_every);
-    phrase_clear(&workload->per);
     g_ptr_array_unref(workload->specs);
+    g_ptr_array_unref(workload->assignments);
     g_ptr_array_unref(workload->variants);
     g_hash_table_unref(workload->types);
     g_free(workload);
+}
+
+gboolean hook_mentions(const Phrase *hook, const char *name)
+{
+    return syntax_mentions(hook[FROM_FILE].text, name) ||
+           syntax_mentions(hook[FROM_OPTION].text, name);
 }
 
 Variant *workload_variant(Workload *workload, const char *name)
@@ -62,7 +52,7 @@ Variant *workload_variant(Workload *workload, const char *name)
         if (g_str_equal(((Variant *)workload->variants->pdata[i])->name, name))
             return workload->variants->pdata[i];
     Variant *variant = g_new(Variant, 1);
-    *variant = (Variant){g_strdup(name), g_array_new(FALSE, FALSE, sizeof(Row)), specs_new()};
+    *variant = (Variant){text_intern(name), g_array_new(FALSE, FALSE, sizeof(Row)), specs_new()};
     g_ptr_array_add(workload->variants, variant);
     return variant;
 }

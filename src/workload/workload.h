@@ -10,30 +10,28 @@ typedef struct {
 } Row;
 
 typedef struct {
-    char *name;
+    const char *name;
     GArray *rows;
     GPtrArray *specs;
 } Variant;
 
-/* A header, a source file or a statement, and where it was named. */
-typedef struct {
-    char *text;
-    Origin origin;
-} Phrase;
+/* Set-up has two parts, which run in this order. */
+enum { FROM_FILE, FROM_OPTION, HOOK_PARTS };
 
 typedef struct {
-    char *name;
-    char *group;  /* of a shipped workload: "libm" or "string" */
-    char *file;   /* NULL for a prototype */
-    char *folder; /* of a user's file */
+    const char *name;
+    const char *group;  /* of a shipped workload: "libm" or "string" */
+    char *file;         /* NULL for a prototype */
+    const char *folder; /* of a user's file */
     char *text;
     Prototype *prototype;
     gboolean header_may_declare; /* from `args` and `ret`, which a header's prototype overrules */
     gboolean only_sign_counts;
     gboolean keeps_raw_rounds;
     GArray *includes, *sources, *feeds; /* of Phrase */
-    Phrase init, reset, reset_every, per;
-    GPtrArray *specs; /* for all variants */
+    Phrase init[HOOK_PARTS], reset[HOOK_PARTS], reset_every, per;
+    GPtrArray *specs;       /* for all variants */
+    GPtrArray *assignments; /* those of --arg that it has a use for */
     GPtrArray *variants;
     GHashTable *types; /* the Type of each type= and of each part such as "p.x", by its text */
 } Workload;
@@ -41,6 +39,8 @@ typedef struct {
 Workload *workload_new(const char *name);
 void workload_free(gpointer workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+gboolean hook_mentions(const Phrase *hook, const char *name);
 
 /* Finds or adds it. */
 Variant *workload_variant(Workload *workload, const char *name);

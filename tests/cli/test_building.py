@@ -68,6 +68,11 @@ def test_constants_need_no_link(count_runs):
     assert count_runs("exp", "--sweep", "x=M_PI,M_E") == (1, 0)
 
 
+def test_constants_keep_a_file_in_the_shared_link(latput, count_runs):
+    latput.write("f.c", "long f(long x) { return x; } long g(long y) { return y; }")
+    assert count_runs(LONG, "long g(long y)", "f.c", "--arg", "x=INT_MAX") == (2, 1)
+
+
 def test_functions_of_one_file_share_one_link(latput, count_runs):
     latput.write("f.c", "long f(long x) { return x; } long g(long x) { return x; }")
     assert count_runs(LONG, "long g(long x)", "f.c") == (1, 1)
@@ -128,6 +133,38 @@ def test_so_do_those_of_an_included_source(latput):
     latput.write("mine.c", USURPERS + HYPOT_USER)
     latput.write("f-inputs", "## args: long\n## ret: long\n## include-sources: mine.c\n1\n")
     assert latput.results("run", "f-inputs", "--cflags", "-fno-builtin", *HASTY)[0]["latency"]
+
+
+LIBC_USURPERS = "".join(f"void {name}(void) {{ __builtin_trap(); }}\n"
+                        for name in ("memcpy", "memset", "qsort", "calloc", "hypot", "sqrt", "fprintf"))
+
+
+@unsanitized
+@pytest.mark.parametrize("code", [["libmine.so"], ["-lmine"]])
+def test_so_do_those_of_a_shared_library_that_is_called(latput, code):
+    latput.write("mine.c", LIBC_USURPERS + "long helper(long x) { return x; }")
+    latput.write("f.c", "long helper(long); long f(long x) { return helper(x); }")
+    shell(latput, "cc -fno-builtin -shared -fPIC mine.c -o libmine.so")
+    latput("run", LONG, "f.c", *code, *HASTY, env={**os.environ, "LIBRARY_PATH": str(latput.folder)})
+
+
+@unsanitized
+@pytest.mark.parametrize("make", ["ar cr libmine.a mine.o", "cc -shared mine.o -o libmine.so"])
+def test_so_do_those_of_a_library_in_the_linkers_own_folders(latput, make):
+    latput.write("mine.c", USURPERS + HYPOT_USER)
+    shell(latput, "cc -fno-builtin -fPIC -c mine.c", make)
+    [result] = latput.results("run", LONG, "-lmine", *HASTY, env={**os.environ, "LIBRARY_PATH": str(latput.folder)})
+    assert result["latency"] and f"{latput.folder}/libmine." in result["resolved"]
+
+
+@pytest.mark.parametrize("caller", ["mine.c", "other.c"])
+def test_a_linked_library_still_serves_those_who_call_its_libc_names(latput, caller):
+    sources = {"mine.c": "double j1(double x) { return 42; } void prepare(void) {}", "other.c": "int other;"}
+    sources[caller] += "double j1(double); long f(long x) { if (j1(x) != 42) __builtin_trap(); return x; }"
+    for name, text in sources.items():
+        latput.write(name, text)
+    shell(latput, "cc -fno-builtin -shared -fPIC mine.c -o mine.so")
+    latput("run", LONG, "other.c", "mine.so", "--init", "prepare()", *HASTY)
 
 
 def test_a_hook_can_call_into_a_shared_library(latput):

@@ -12,6 +12,7 @@ long value(long x) { FOLLOWS(x == last); return last += 1000; }
 struct pair whole(struct pair p) { FOLLOWS(p.b == last); return (struct pair){0, last += 1000}; }
 void buffers(long *z, const long *x) { FOLLOWS(*x == last); *z = last += 1000; }
 void output(long *z, long x) { FOLLOWS(x == last); *z = last += 1000; }
+void in_place(long *x) { FOLLOWS(*x == last); *x = last += 1000; }
 long stored(const long *x) { FOLLOWS(*x == last); return last += 1000; }
 """
 
@@ -22,6 +23,7 @@ long stored(const long *x) { FOLLOWS(*x == last); return last += 1000; }
     ("void buffers(long *z, const long *x)", ["z=buffer(8)", "x=buffer(8)"], "z:x"),
     ("void buffers(long *z, const long *x)", ["z=out", "x=buffer(8)"], "z:x"),
     ("void output(long *z, long x)", ["z=out"], "z:x"),
+    ("void in_place(long *x)", ["x=buffer(8)"], "x:x"),
     ("long stored(const long *x)", ["x=buffer(8)"], "result:x"),
 ])
 def test_each_output_is_the_next_input(latput, prototype, values, feed):
@@ -42,7 +44,8 @@ MIXED = "int f(long *z, const long *x, double *w, int n, long m, int k, int j, i
     (["n:k"], "only a buffer, an 'out' or 'result'"),
     (["x:z"], "only reads"),
     (["z:w"], "only writes"),
-    (["z:z"], "state(BYTES)"),
+    (["x:x"], "only reads"),
+    (["w:w"], "only writes"),
     (["z:m"], "can only feed a buffer"),
     (["w:m"], "different types"),
     (["result:m"], "different types"),

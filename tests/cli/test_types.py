@@ -36,6 +36,7 @@ def run(latput, parameters, condition, *options, **expected):
      "a[4] == 1L << 40 && m[1][1] >= 0.5 && m[1][1] <= 2"),
     ("struct flags s, double x", ["s={5, 300, 1.5}", "x=3"],
      "s.low == 5 && s.high == 300 && s.weight == 1.5 && x == 3"),
+    ("struct flags s", ["s=9"], "s.low == 1 && s.high == 0"),
     ("struct nest s", ["s.inner.items[1]=-9", "s.real=choice(4,4)"],
      "s.inner.items[1] == -9 && s.real == 4 && s.inner.tag >= 1 && s.inner.tag <= 2"),
     ("struct tight s, long n", ["s={1, 1L << 50}", "n=6"], "s.word == 1L << 50 && n == 6"),
@@ -79,6 +80,13 @@ def test_flags_can_change_a_standard_type_or_a_name(latput):
     latput("run", "long f(char c, float x)", "f.c", *each("--arg", "c=200", "x=1.5"), *HASTY,
            "--cflags", "-funsigned-char")
     latput("run", "long g(long x)", "-Dg=labs", *HASTY)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("flags", ["-g0", "-gsplit-dwarf", "-fdebug-types-section", "-gdwarf-2"])
+def test_flags_for_debugging_do_not_hide_a_type(latput, compiler, flags):
+    run(latput, "struct flags s, enum mode m", "s.high == 300 && s.weight == 1.5 && m == OFF",
+        *each("--arg", "s={5, 300, 1.5}", "m=-1"), "--cc", compiler, "--cflags", flags)
 
 
 def test_a_header_overrules_an_inputs_file(latput):
@@ -134,6 +142,23 @@ def test_what_c_takes_for_granted_is_kept(latput, kind, value):
 def test_a_spreadsheet_may_quote_numbers(latput):
     latput.write("f.c", "long f(float x, int n) { if (x != 1.5 || n != -3) __builtin_trap(); return n; }")
     latput("run", latput.write("f-inputs", '## args: float:int\n## ret: long\n"1.5","-3"\n'), "f.c", *HASTY)
+
+
+def test_only_a_buffer_has_an_offset(latput):
+    assert "dst is no buffer here" in latput("run", "memcpy", *each("--arg", "dst=0", "dst.offset=1"), status=2).stderr
+
+
+def test_a_type_concerns_only_the_workloads_that_use_it(latput):
+    latput.write("f.h", "typedef char letter;")
+    latput.write("strlen-inputs", "## proto: size_t strlen(const char *s)\n## includes: f.h\n")
+    latput("run", "strlen-inputs", "exp", "--arg", "s=string(8, type=letter)", *HASTY)
+
+
+def test_the_points_of_a_sweep_share_a_column_of_addresses(latput):
+    latput.write("f.h", "static long table[2];\n"
+                 "static long f(long *p, long n) { if (p != table + 1) __builtin_trap(); return n; }")
+    latput.write("f-inputs", "## proto: long f(long *p, long n)\n## includes: f.h\n## arg: n=1\n&table[1]\n")
+    assert len(latput.results("run", "f-inputs", "--sweep", "n=1,2,3", *HASTY)) == 3
 
 
 def test_an_address_as_a_number(latput):
