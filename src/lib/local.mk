@@ -34,7 +34,8 @@ library_sources = \
 	src/lib/result/result.c src/lib/result/result.h src/lib/result/result_json.c \
 	src/lib/result/result_json.h src/lib/result/role.h src/lib/sample/cost.c \
 	src/lib/sample/cost.h src/lib/sample/gate.c src/lib/sample/gate.h \
-	src/lib/sample/pilot.c src/lib/sample/pilot.h src/lib/sample/task.c \
+	src/lib/sample/pilot.c src/lib/sample/pilot.h src/lib/sample/profile.c src/lib/sample/profile.h \
+	src/lib/sample/task.c \
 	src/lib/sample/task.h src/lib/stats/estimate.c src/lib/stats/estimate.h \
 	src/lib/stats/thresholds.h src/lib/type/signature.h src/lib/type/value.c \
 	src/lib/type/value.h

@@ -141,6 +141,7 @@ static const char *verdict_of(const struct latput_ratio *ratio, const struct lat
     double unknown =
         (a->systematic + b->systematic - 2 * shared) / fmax(b->cycles, LATPUT_FINEST_CYCLES);
 
+    unknown += fabs(other->interrupted_share - baseline->interrupted_share);
     if (!a->converged || !b->converged)
         return "inconclusive";
     /* An upper bound shows nothing to be slow. */

@@ -24,6 +24,7 @@ struct latput_metric {
     size_t round_count;
     enum latput_estimator estimator;
     struct latput_figure figure;
+    double interrupted_share; /* of the figure, which a rival's may be free of */
     double shared_systematic; /* the part that any function of the same signature has too */
 
     /* What further rounds must time for it, and what else the first few must: a bit for each loop.

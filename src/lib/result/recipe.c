@@ -199,6 +199,9 @@ static void estimate(struct latput_metric *metric, const struct latput_recipe *r
             metric->rounds[round] * history->rounds[round]->costs[recipe->loop].ns_per_cycle;
     }
     metric->estimator = view.estimator;
+    metric->interrupted_share = recipe->profile && view.estimator == LATPUT_PLAIN
+                                    ? fmax(recipe->profile->interrupted_share, LATPUT_SPIKE_SHARE)
+                                    : 0;
     figure->ns = fmax(latput_estimate_rounds(work, history->count, view.estimator,
                                              LATPUT_95_PERCENT, work + history->count)
                           .value,

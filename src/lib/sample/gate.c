@@ -48,26 +48,25 @@ static void probe(struct latput_gate *gate)
         now.is_quiet &= now.canaries[i] <= base->canary_limits[i];
     }
     /* An interrupt in the chain makes the canaries look quick. */
-    double expected = LATPUT_CHAIN_LENGTH * base->ticks_per_cycle;
-    gate->control_ticks += expected;
-    if (now.ticks_per_cycle > LATPUT_INTERRUPTED_CHAIN * gate->last.ticks_per_cycle) {
-        gate->interrupted_ticks += fmin(unit.ticks - expected, 16 * expected);
-        now.is_quiet = false;
-    }
+    now.is_quiet &= now.ticks_per_cycle < LATPUT_INTERRUPTED_CHAIN * gate->last.ticks_per_cycle;
     if (now.is_quiet)
         track_overhead(gate, unit.ticks);
     gate->ticks_per_cycle = (gate->last.ticks_per_cycle + now.ticks_per_cycle) / 2;
+    now.seconds = latput_seconds();
     gate->last = now;
-    gate->probe_seconds = latput_seconds();
     gate->activity->progress++;
 }
 
 /* Since the probe BEFORE. The PMU's cycles need no clock speed. */
 static bool is_steady(const struct latput_gate *gate, struct latput_core_probe before)
 {
+    /* It wanders all the time, and further over a sample whose inputs take long to make. */
+    double limit = LATPUT_CLOCK_CHANGE *
+                   fmin(fmax((gate->last.seconds - before.seconds) / LATPUT_STALE_SECONDS, 1), 4);
+
     return before.is_quiet && gate->last.is_quiet &&
            (gate->clock->base.pmu ||
-            fabs(gate->last.ticks_per_cycle / before.ticks_per_cycle - 1) < LATPUT_CLOCK_CHANGE);
+            fabs(gate->last.ticks_per_cycle / before.ticks_per_cycle - 1) < limit);
 }
 
 static bool is_out_of_patience(const struct latput_gate *gate)
@@ -159,7 +158,7 @@ struct latput_reading latput_gate_time(struct latput_gate *gate, latput_loop *lo
 {
     struct latput_clock *clock = gate->clock;
 
-    if (latput_seconds() - fmax(gate->probe_seconds, gate->run_seconds) > LATPUT_STALE_SECONDS) {
+    if (latput_seconds() - fmax(gate->last.seconds, gate->run_seconds) > LATPUT_STALE_SECONDS) {
         bool was_quiet = gate->last.is_quiet;
         probe(gate);
         gate->last.is_quiet &= was_quiet;

@@ -9,6 +9,7 @@ enum { LATPUT_KEPT_PROBES = 64 };
 
 struct latput_core_probe {
     double ticks_per_cycle, canaries[LATPUT_CANARIES];
+    double seconds; /* when it ended */
     bool is_quiet;
 };
 
@@ -34,11 +35,9 @@ struct latput_gate {
     double patience_seconds, waited_seconds;
     bool is_disturbed;
     struct latput_core_probe last;
-    double ticks_per_cycle;            /* between the last two probes */
-    double probe_seconds, run_seconds; /* when the last of each ended */
+    double ticks_per_cycle; /* between the last two probes */
+    double run_seconds;     /* when the last run ended */
     struct latput_checkpoint checkpoint;
-    /* The reference chains' time, and how much of it interruptions took. */
-    double control_ticks, interrupted_ticks;
 
     size_t iterations[LATPUT_CANARIES + 1];
     struct latput_reading overhead;

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MOST_WINDOWS = 32, MOST_SAMPLES = 1 << 17, MOST_GROWTH_BYTES = 256 << 20 };
+enum { MOST_WINDOWS = 32, MOST_GROWTH_BYTES = 256 << 20 };
 
 /* Consecutive samples. Each window is about as long as all before it. */
 struct window {
@@ -26,8 +26,8 @@ struct pilot {
     size_t sample_count, resident_bytes;
     struct window windows[MOST_WINDOWS];
     size_t window_count;
-    double iterations;
-    long faults;
+    double iterations, start_seconds;
+    double interrupted_share; /* 0 until the control has run */
 };
 
 static long page_faults(void)
@@ -129,9 +129,30 @@ static double filling_iterations(const struct pilot *pilot,
 
 static bool has_own_spikes(const struct pilot *pilot, const struct latput_scatter *scatter)
 {
-    double control = pilot->gate->interrupted_ticks / pilot->gate->control_ticks;
     return scatter->whole >
-           scatter->typical * (1 + LATPUT_SPIKE_SHARE + fmin(2 * control, LATPUT_SPIKE_SHARE));
+           scatter->typical * (1 + LATPUT_SPIKE_SHARE + 2 * pilot->interrupted_share);
+}
+
+/* Finds what share of the reference chain's time goes to outliers: none of those is its own. */
+static bool run_control(struct pilot *pilot, struct latput_error *error)
+{
+    const struct latput_timebase *base = &pilot->gate->clock->base;
+    struct latput_plain_task control = latput_plain_task(latput_arch_unit_chain, NULL, 1);
+
+    control.task.least_run_cycles = LATPUT_LONG_RUN_CYCLES;
+    control.task.stays_put = pilot->task->stays_put;
+    latput_task_size(&control.task, LATPUT_CHAIN_LENGTH, base);
+    size_t quiet = (size_t)ceil(LATPUT_CONTROL_SECONDS * latput_cycles_per_second(base) /
+                                LATPUT_CHAIN_LENGTH / (double)control.task.iterations);
+    struct pilot own = {&control.task, pilot->gate};
+    bool done = take_window(&own, quiet, error);
+    if (done) {
+        struct latput_scatter scatter = scatter_from(&own, 0, false);
+        pilot->interrupted_share =
+            fmin(fmax(scatter.whole / scatter.typical - 1, 0), LATPUT_MOST_INTERRUPTED_SHARE);
+    }
+    free(own.samples);
+    return done;
 }
 
 /* The variance that decides a long mean's, as a sample's. Where the cost has a period, what one
@@ -203,63 +224,79 @@ static void summarize(const struct pilot *pilot, const struct latput_pilot_limit
             fmax(profile->round_iterations,
                  samples->calls * sqrt(scatter.typical_variance) / limits->precision);
     if (has_spikes) {
+        profile->interrupted_share = profile->most_excess_cycles > 0 ? 0 : pilot->interrupted_share;
         profile->spike_cycles = scatter.spike_cycles;
         profile->spike_distance =
             (pilot->iterations - settled->iterations_before) / (double)scatter.spikes;
     }
 }
 
-static bool take_windows(struct pilot *pilot, const struct latput_pilot_limits *limits,
-                         struct latput_profile *profile, struct latput_error *error)
+static double working_seconds(const struct pilot *pilot)
 {
-    struct latput_task *task = pilot->task;
-    const double start = latput_seconds() - pilot->gate->waited_seconds;
-    unsigned suspicions = 0;
+    return latput_seconds() - pilot->gate->waited_seconds - pilot->start_seconds;
+}
 
-    for (size_t quiet = latput_min(task->samples, 2);;) {
-        task->stays_put = !is_movable(pilot, limits);
-        if (!take_window(pilot, quiet, error))
+static bool is_full(const struct pilot *pilot, const struct latput_pilot_limits *limits)
+{
+    return pilot->sample_count > LATPUT_MOST_SAMPLES / 2 || pilot->window_count == MOST_WINDOWS ||
+           (pilot->resident_bytes > limits->resident_bytes + MOST_GROWTH_BYTES &&
+            pilot->windows[pilot->window_count - 1].grows);
+}
+
+/* Whether another window would overrun the time for a cost that will not settle. */
+static bool is_late(const struct pilot *pilot, const struct latput_pilot_limits *limits)
+{
+    return 1.5 * working_seconds(pilot) > limits->most_seconds;
+}
+
+static bool run_until_settled(struct pilot *pilot, const struct latput_pilot_limits *limits,
+                              struct latput_error *error)
+{
+    for (double quiet = fmin((double)pilot->task->samples, 2);;) {
+        pilot->task->stays_put = !is_movable(pilot, limits);
+        if (!take_window(pilot, (size_t)quiet, error))
             return false;
-        const struct window *last = &pilot->windows[pilot->window_count - 1];
-        const struct window *settled = &pilot->windows[first_settled(pilot)];
-        double seconds = latput_seconds() - pilot->gate->waited_seconds - start;
+        const struct window *last = &pilot->windows[pilot->window_count - 1],
+                            *settled = &pilot->windows[first_settled(pilot)];
         double wanted =
-            fmax(fmin(limits->iterations, pilot->iterations * limits->seconds / seconds),
-                 filling_iterations(pilot, limits, last->cycles));
-        bool is_full =
-            pilot->sample_count > MOST_SAMPLES / 2 || pilot->window_count == MOST_WINDOWS ||
-            (pilot->resident_bytes > limits->resident_bytes + MOST_GROWTH_BYTES && last->grows);
-        bool is_late =
-            is_full || 1.5 * seconds > (pilot->iterations < wanted
-                                            ? fmax(1.5 * limits->seconds, limits->most_seconds)
-                                            : limits->most_seconds);
-        bool is_settled = settled < last && !last->grows && pilot->iterations >= wanted &&
+            fmin(limits->iterations, pilot->iterations * limits->seconds / working_seconds(pilot));
+        if (!is_late(pilot, limits))
+            wanted = fmax(wanted, filling_iterations(pilot, limits, last->cycles));
+        double missing = ceil((wanted - pilot->iterations) / pilot->samples->calls),
+               taken = (double)pilot->sample_count;
+        bool is_settled = settled < last && !last->grows &&
                           pilot->sample_count - settled->first >= 2 * LATPUT_MIN_SAMPLES;
-
-        quiet = pilot->sample_count;
-        if (!suspicions && !is_late && !is_settled) {
-            double missing = (wanted - pilot->iterations) / pilot->samples->calls;
-            quiet = missing > 0
-                        ? (size_t)fmin(fmax(ceil(missing), ceil((double)quiet / 4)), (double)quiet)
-                        : quiet;
-            continue;
-        }
-        /* One interruption looks like a spike, but it does not come again in a window of its own.
-         */
-        struct latput_scatter scatter = scatter_from(pilot, suspicions ? last->first : 0, true);
-        if (!suspicions && scatter.spike_cycles <
-                               LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * pilot->samples->calls)
-            scatter = scatter_from(pilot, settled->first, true);
-        suspicions = has_own_spikes(pilot, &scatter) ? suspicions + 1 : 0;
-        if (suspicions == 1 && !is_late &&
-            scatter.spike_cycles > LATPUT_LONGEST_INTERRUPT_SECONDS *
-                                       latput_cycles_per_second(&pilot->gate->clock->base))
-            quiet = (size_t)fmin((double)quiet * fmin(4, limits->most_seconds / seconds),
-                                 MOST_SAMPLES / 2.0);
-        if (suspicions == 0 || is_full || (suspicions > 1 && (is_late || scatter.spikes >= 4)))
-            break;
+        if (is_full(pilot, limits) || (missing <= 0 && (is_settled || is_late(pilot, limits))))
+            return true;
+        quiet = missing > 0 ? fmin(fmax(missing, ceil(taken / 4)), taken) : taken;
     }
-    summarize(pilot, limits, suspicions > 0, profile);
+}
+
+/* One interruption looks like a spike, but it does not come again in a window of its own; and many
+ * come in the reference chain too. */
+static bool confirm_spikes(struct pilot *pilot, const struct latput_pilot_limits *limits,
+                           bool *has_spikes, struct latput_error *error)
+{
+    const double second = latput_cycles_per_second(&pilot->gate->clock->base);
+    struct latput_scatter scatter = scatter_from(pilot, 0, true);
+
+    /* Small outliers among the first samples are only their cold start. */
+    if (scatter.spike_cycles < LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * pilot->samples->calls)
+        scatter = scatter_from(pilot, pilot->windows[first_settled(pilot)].first, true);
+    for (int looks = 0;
+         (*has_spikes = has_own_spikes(pilot, &scatter)) && !is_full(pilot, limits) &&
+         (looks == 0 || (scatter.spikes < LATPUT_SPIKES_PER_ROUND - 1 && !is_late(pilot, limits)));
+         looks++) {
+        double quiet = (double)pilot->sample_count;
+        if (looks == 0 && scatter.spikes < 2 &&
+            scatter.spike_cycles > LATPUT_LONGEST_INTERRUPT_SECONDS * second)
+            quiet *= fmax(fmin(4, limits->most_seconds / working_seconds(pilot)), 1);
+        if (!take_window(pilot, (size_t)fmin(quiet, LATPUT_MOST_SAMPLES / 2.0), error))
+            return false;
+        scatter = scatter_from(pilot, pilot->windows[pilot->window_count - 1].first, true);
+        if (looks == 0 && has_own_spikes(pilot, &scatter) && !run_control(pilot, error))
+            return false;
+    }
     return true;
 }
 
@@ -288,39 +325,12 @@ bool latput_pilot(struct latput_task *task, struct latput_gate *gate,
     if (2 * profile->cycles > limits->most_seconds / 2 * latput_cycles_per_second(base))
         return true;
     task->varies_length = !task->lead_in_iterations;
-    bool done = take_windows(&pilot, limits, profile, error);
+    pilot.start_seconds = working_seconds(&pilot);
+    bool has_spikes, done = run_until_settled(&pilot, limits, error) &&
+                            confirm_spikes(&pilot, limits, &has_spikes, error);
+    if (done)
+        summarize(&pilot, limits, has_spikes, profile);
     task->varies_length = false;
     free(pilot.samples);
     return done;
-}
-
-void latput_task_plan(struct latput_task *task, const struct latput_profile *profile, double cycles,
-                      unsigned effort, double max_seconds, const struct latput_timebase *base,
-                      uint64_t *random)
-{
-    latput_task_size(task, cycles, base);
-    const double each = (double)(task->iterations * task->runs),
-                 least = each * (double)task->samples;
-    double most = LATPUT_LONG_ROUND_SHARE * max_seconds * latput_cycles_per_second(base) / cycles;
-    double iterations = fmax(least, profile->round_iterations) * (task->samples > 1 ? effort : 1);
-
-    iterations = fmin(fmax(iterations, LATPUT_SPIKES_PER_ROUND * profile->spike_distance), most);
-    iterations = fmax(fmax(iterations, least), profile->spike_distance);
-    task->samples = (size_t)fmin(ceil(iterations / each), MOST_SAMPLES);
-    task->spike_cycles = profile->spike_cycles;
-    task->most_excess_cycles = profile->most_excess_cycles;
-    task->stays_put = isinf(profile->recovery_cycles);
-    task->recovery_samples =
-        (size_t)ceil(task->stays_put ? 0 : profile->recovery_cycles / cycles / each) +
-        (task->samples > 1);
-    if (profile->varies)
-        task->warm_up_iterations +=
-            (size_t)fmin(LATPUT_TRAINING_CALLS, LATPUT_TRAINING_CYCLES / cycles);
-    if (profile->is_pure)
-        return;
-    /* Every process starts at the same point of a period, but the samples must not. */
-    double phase = profile->varies
-                       ? (profile->spike_distance > 0 ? profile->spike_distance : iterations)
-                       : (double)task->warm_up_iterations / 2;
-    task->warm_up_iterations += latput_scale(latput_random(random), (uint64_t)phase + 1);
 }

@@ -92,9 +92,12 @@
 #define LATPUT_TRAINING_CYCLES 800e3
 /* Samples of constant work scatter by a third of this. */
 #define LATPUT_STEADY_SCATTER 0.015
-/* Interrupts take about 0.4% of a quiet guest's time. Outliers that take more than this, beyond
- * twice their share of the reference chains' time, twice in a row, are the function's own. */
+/* Interrupts take 0.4 to 2% of a quiet guest's time. Outliers that take this much, beyond twice
+ * their share of the reference chain's time, twice in a row, are the function's own. That chain
+ * runs long enough to meet several; more than the last share is a passing burst. */
 #define LATPUT_SPIKE_SHARE 0.01
+#define LATPUT_CONTROL_SECONDS 0.015
+#define LATPUT_MOST_INTERRUPTED_SHARE 0.02
 /* A round spans this many of them, so that whole periods lie within it. */
 #define LATPUT_SPIKES_PER_ROUND 4.5
 /* A sibling can double a sample. A spike that adds more than this shows even so. */
