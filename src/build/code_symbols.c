@@ -164,10 +164,10 @@ static gboolean find_home(const Code *code, const char *name, const CodeFile **h
                                (*home)->path, equal->path, symbol, symbol);
 }
 
-/* Whether a link would bring no definitions but those that we have read, and our own libc's. */
+/* Whether we have read the symbols of all the user's code. */
 static gboolean is_all_known(const Code *code)
 {
-    gboolean all_known = code->libraries->len == 0 && !code->session->tools->always_links;
+    gboolean all_known = code->libraries->len == 0;
 
     FOR_EACH_FILE (file, code)
         all_known &= file->contents->is_known;
@@ -181,12 +181,14 @@ gboolean code_locate(const Code *code, const char *name, Location *location, GEr
 
     if (!find_home(code, name, &home, error))
         return FALSE;
+    gboolean falls_to_libc =
+        is_all_known(code) && !code->session->tools->always_links && is_in_libc(symbol);
     if (home)
         *location = (Location){
             name_in(home, symbol), home->path, home->kind == CODE_SHARED ? home->object : NULL,
             GELF_ST_TYPE(object_symbol(home->contents, symbol)->st_info) == STT_GNU_IFUNC};
     else
-        *location = (Location){symbol, .is_sought = !is_all_known(code) || !is_in_libc(symbol)};
+        *location = (Location){symbol, .is_sought = !falls_to_libc};
     return TRUE;
 }
 
@@ -199,10 +201,12 @@ static gboolean uses_from(const Code *code, const CodeFile *user, const CodeFile
     return FALSE;
 }
 
-/* A shared library that is only loaded keeps its symbols to itself. */
+/* A shared library that is only loaded keeps its symbols to itself. Code that we could not read may
+ * need any -l library. */
 static gboolean must_be_linked(const Code *code, const CodeFile *file, const CodeFile *shim)
 {
     gboolean linked = file->kind != CODE_SHARED || !file->contents->is_known ||
+                      (file->is_library && !is_all_known(code)) ||
                       (shim && uses_from(code, shim, file));
 
     FOR_EACH_FILE (other, code)
@@ -225,11 +229,10 @@ static gboolean overrides_libc(const Code *code, const CodeFile *user)
 /* The first library to define a name serves the whole program, the runner included. */
 static gboolean libc_can_come_first(const Code *code, const CodeFile *shim)
 {
-    gboolean can = code->libraries->len == 0 && !(shim && overrides_libc(code, shim));
+    gboolean can = is_all_known(code) && !(shim && overrides_libc(code, shim));
 
     FOR_EACH_FILE (file, code)
-        can = can && file->contents->is_known &&
-              !(must_be_linked(code, file, shim) && overrides_libc(code, file));
+        can = can && !(must_be_linked(code, file, shim) && overrides_libc(code, file));
     return can;
 }
 
@@ -278,7 +281,7 @@ gboolean code_link_into(const Code *code, Program *program, const char *shim_obj
 
 static gboolean is_self_contained(const Code *code)
 {
-    gboolean is_so = is_all_known(code);
+    gboolean is_so = is_all_known(code) && !code->session->tools->always_links;
 
     FOR_EACH_FILE (file, code) {
         is_so &= file->kind <= CODE_OBJECT;

@@ -180,6 +180,13 @@ def test_a_library_that_the_linker_finds(latput):
     assert "libz.so" in result["resolved"]
 
 
+@pytest.mark.parametrize("code", [["libthin.a"], ["-L.", "-l:libthin.a"]])
+def test_code_that_only_the_linker_reads_gets_its_libraries(latput, code):
+    latput.write("f.c", "char *zlibVersion(void); long f(long x) { return x + *zlibVersion(); }")
+    shell(latput, "cc -c f.c", "ar crT libthin.a f.o")
+    latput("run", LONG, *code, "-lz", *HASTY)
+
+
 @x86_only
 @unsanitized
 def test_an_emitted_program_times_the_function_and_not_its_stub(latput):
