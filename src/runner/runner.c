@@ -189,8 +189,11 @@ int latput_runner_main(int argc, char **argv)
     if (argc > 2 && strcmp(argv[2], "--progress") == 0 &&
         fcntl(PROGRESS_FD, F_SETFD, FD_CLOEXEC) == 0)
         supervisor->progress_fd = PROGRESS_FD;
-    if (path)
+    /* The command decides what a hang-up means, and passes that on. */
+    if (path) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        signal(SIGHUP, SIG_IGN);
+    }
     if (!open_output(&runner, &error) || !open_jobs(supervisor, path, &error) ||
         !latput_supervisor_open(supervisor, &error) ||
         !open_machine(&supervisor->exchange->shared, &supervisor->jobs->settings, &machine,

@@ -4,7 +4,7 @@
  *
  * With --progress, descriptor 3 gets lines of "JOB PERCENT": how far that job, counted from 0, has
  * come. A failure of the whole run is a line on standard error that starts with "latput: ". The
- * exit status is the command's. SIGINT, SIGTERM or SIGHUP end the document early, but whole. */
+ * exit status is the command's. SIGINT or SIGTERM end the document early, but whole. */
 #pragma once
 
 int latput_runner_main(int argc, char **argv);

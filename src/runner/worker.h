@@ -13,8 +13,8 @@ enum { LATPUT_MAX_SET = 128 };
 
 /* It holds no pointers. */
 struct latput_exchange {
-    size_t first_job; /* of the set */
-    size_t first, count;         /* of its members that this worker serves, if they are due */
+    size_t first_job;    /* of the set */
+    size_t first, count; /* of its members that this worker serves, if they are due */
     volatile size_t current;
     struct latput_shared shared;
     struct latput_job_slot slots[LATPUT_MAX_SET];

@@ -146,3 +146,25 @@ def test_the_library_passes_every_argument(tmp_path):
         assert (case["error"], case["wrong-calls"]) == ("", 0), name
         # A load, a store or a conversion of the function's own comes on top.
         assert 0.97 * multiplications(60) < case["latency"] < multiplications(60) + 15, name
+
+
+RARELY_SLOW = """
+#include "chains.h"
+uint64_t f(uint64_t x, uint64_t k) {
+    for (int i = k == 0 ? 5000 : 50; i > 0; i--) MULTIPLY(x, 100);
+    return x;
+}"""
+
+
+def test_a_rare_input_of_a_slow_pure_function_counts(latput):
+    latput.write("f.c", RARELY_SLOW)
+    [result] = latput.results("run", "uint64_t f(uint64_t x, uint64_t k)", "f.c", "-I", CODE,
+                              "--arg", "k=uniform(0,199)", *USUAL)
+    assert latency(result) == within(0.03, multiplications(100) * (199 * 50 + 5000) / 200)
+
+
+def test_an_upper_bound_holds_where_the_written_word_moves(latput):
+    latput.write("f.c", '#include "chains.h"\nvoid f(uint64_t *out, uint64_t x, long i) { MULTIPLY(x, 30); out[i] = x; }')
+    [result] = latput.results("run", "void f(uint64_t *out, uint64_t x, long i)", "f.c", "-I", CODE,
+                              *each("--arg", "out=buffer(256)", "i=uniform(0,31)"), *USUAL)
+    assert latency(result) >= multiplications(30)

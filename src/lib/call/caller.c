@@ -207,7 +207,7 @@ bool latput_capture(struct latput_captured_calls *captured, const struct latput_
         return false;
     for (size_t i = 0; i < slots; i++)
         if (!call->convention.slots[i].is_stack_address &&
-            !(captured->columns[i] = calloc(count, call->convention.slots[i].bytes)))
+            !(captured->columns[i] = calloc(count + 1, call->convention.slots[i].bytes)))
             return latput_fail(error, "out of memory");
     for (size_t row = 0; row < count; row++) {
         watch(&sighting, function, (const char *)rows + row * function->row_size);

@@ -49,7 +49,7 @@ static double time_candidate(struct latput_call_task *task, const struct latput_
     struct latput_subject *subject = task->subject;
     size_t calls = (size_t)fmax(SEARCH_RUN_CYCLES / subject->plan->profile.cycles / 2, 4);
 
-    if (task->design.link.slots != path->link.slots &&
+    if ((!task->task.prepare || task->design.link.slots != path->link.slots) &&
         !latput_call_task(task, subject, LATPUT_LOOP_LATENCY, path))
         return NAN;
     task->layout.word = path->word;

@@ -161,7 +161,11 @@ static void generate_field(const struct latput_generator *generator,
 
 static void random_keys(uint64_t *keys, size_t count, uint64_t *random)
 {
-    random_bytes((unsigned char *)keys, count * sizeof *keys, random, UINT64_MAX, 0);
+    uint64_t state = *random;
+
+    for (size_t i = 0; i < count; i++)
+        keys[i] = latput_random(&state);
+    *random = state;
 }
 
 void latput_generate(const struct latput_generator *generator, const uint64_t *keys, size_t count,
@@ -180,7 +184,7 @@ void latput_generate(const struct latput_generator *generator, const uint64_t *k
         for (size_t i = 0; i < count; i++) {
             size_t chosen = source.draw == LATPUT_CHOICE ? latput_scale(keys[i], source.count)
                             : keys[i] < source.count     ? keys[i]
-                                                         : keys[i] % source.count;
+                                                         : keys[i] % latput_max(source.count, 1);
             copy_value(values + i * stride, (const char *)source.values + chosen * size, size);
         }
         return;

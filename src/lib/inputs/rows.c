@@ -118,9 +118,9 @@ static void draw_chunk(struct latput_rows *rows, const uint64_t *places, size_t 
     uint64_t listed[CHUNK], keys[CHUNK], seed = rows->block_seed, random = rows->random;
 
     for (size_t i = 0; i < count; i++)
-        listed[i] =
+        rows->last_listed = listed[i] =
             places[i] < rows->listed || !rows->listed ? places[i] : places[i] % rows->listed;
-    rows->last_listed = listed[count - 1];
+
     for (size_t i = 0, bytes = rows->inputs->row_memory_bytes; bytes > 0 && i < count; i++)
         for (size_t at = 0; at < bytes + 63; at += 64)
             (void)*(const volatile char *)(rows->inputs->row_memory +

@@ -51,8 +51,10 @@ static bool take_window(struct pilot *pilot, size_t quiet, struct latput_error *
     struct latput_sample *samples =
         realloc(pilot->samples, (first + capacity) * (sizeof *samples + sizeof(double)));
 
-    if (!samples)
-        return latput_fail(error, "out of memory");
+    if (!samples) {
+        latput_fail(error, "out of memory");
+        return false;
+    }
     pilot->samples = samples;
     pilot->work = (double *)(samples + first + capacity);
     memset(samples + first, 0, latput_min(capacity, quiet + quiet / 2 + 8) * sizeof *samples);
@@ -231,6 +233,11 @@ static void summarize(const struct pilot *pilot, const struct latput_pilot_limit
     }
 }
 
+static double sample_iterations(const struct pilot *pilot)
+{
+    return (double)(pilot->task->iterations * pilot->task->runs);
+}
+
 static double working_seconds(const struct pilot *pilot)
 {
     return latput_seconds() - pilot->gate->waited_seconds - pilot->start_seconds;
@@ -262,7 +269,7 @@ static bool run_until_settled(struct pilot *pilot, const struct latput_pilot_lim
             fmin(limits->iterations, pilot->iterations * limits->seconds / working_seconds(pilot));
         if (!is_late(pilot, limits))
             wanted = fmax(wanted, filling_iterations(pilot, limits, last->cycles));
-        double missing = ceil((wanted - pilot->iterations) / pilot->samples->calls),
+        double missing = ceil((wanted - pilot->iterations) / sample_iterations(pilot)),
                taken = (double)pilot->sample_count;
         bool is_settled = settled < last && !last->grows &&
                           pilot->sample_count - settled->first >= 2 * LATPUT_MIN_SAMPLES;
@@ -281,7 +288,8 @@ static bool confirm_spikes(struct pilot *pilot, const struct latput_pilot_limits
     struct latput_scatter scatter = scatter_from(pilot, 0, true);
 
     /* Small outliers among the first samples are only their cold start. */
-    if (scatter.spike_cycles < LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * pilot->samples->calls)
+    if (scatter.spike_cycles <
+        LATPUT_UNMISTAKABLE_SPIKE * scatter.typical * sample_iterations(pilot))
         scatter = scatter_from(pilot, pilot->windows[first_settled(pilot)].first, true);
     for (int looks = 0;
          (*has_spikes = has_own_spikes(pilot, &scatter)) && !is_full(pilot, limits) &&
