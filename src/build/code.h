@@ -49,6 +49,9 @@ typedef struct {
 
 gboolean code_is_file_name(const char *operand);
 
+/* Whether the system's libm defines it, rather than its libc. */
+gboolean code_is_math_function(const char *symbol);
+
 /* FILES, those that the [FILE:]SYMBOL names in FUNCTIONS add, and the -l libraries. */
 gboolean code_open(Code *code, Session *session, char **files, char **functions, GError **error);
 void code_close(Code *code);

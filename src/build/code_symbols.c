@@ -10,12 +10,24 @@
 
 enum strength { UNDEFINED, WEAK, IN_LIBRARY, IN_ARCHIVE, IN_OBJECT };
 
-/* Or in libm. */
-static gboolean is_in_libc(const char *symbol)
+static void *find_in_libm_or_libc(const char *symbol)
 {
     static void *libm;
     libm = libm ? libm : dlopen("libm.so.6", RTLD_LAZY);
-    return dlsym(libm, symbol) != NULL;
+    return dlsym(libm, symbol);
+}
+
+static gboolean is_in_libc(const char *symbol)
+{
+    return find_in_libm_or_libc(symbol) != NULL;
+}
+
+gboolean code_is_math_function(const char *symbol)
+{
+    Dl_info home, libm;
+    return dladdr(find_in_libm_or_libc(symbol), &home) &&
+           dladdr(find_in_libm_or_libc("cos"), &libm) && home.dli_fbase == libm.dli_fbase &&
+           !strstr(home.dli_fname, "libc.");
 }
 
 /* Such a definition would replace one that the runner relies on. A leading underscore stands for

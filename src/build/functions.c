@@ -219,10 +219,14 @@ static void describe_target(const struct builder *builder, Program *program, con
     }
 }
 
-/* The C library's own function, as it is shipped, leaves no trace for the next job to meet. */
+/* The C library's own function, as it is shipped or in libm, leaves no trace for the next job to
+ * meet. */
 static gboolean is_stateless(const struct builder *builder, const Unit *unit, const Target *target)
 {
-    return unit->workload->group && g_str_equal(target->name, unit->workload->name) &&
+    gboolean is_shipped = unit->workload->group && g_str_equal(target->name, unit->workload->name);
+
+    return (is_shipped || code_is_math_function(target->name)) &&
+           !unit->workload->init[FROM_FILE].text && !unit->workload->reset[FROM_FILE].text &&
            !target->link && builder->code->files->len == 0 &&
            !builder->session->tools->options->libraries && !unit->options->init &&
            !unit->options->reset;

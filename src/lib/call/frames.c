@@ -221,7 +221,10 @@ static bool place_in_ring(const struct staging *staging, unsigned number)
     struct latput_arena *arena = &frames->rings[number];
     const struct latput_extent *extents = frames->extents;
     struct ring_use use = deal(staging, number);
-    unsigned char *start = reserve(staging, arena, number, use.align, use.span);
+    /* Room for any likely run, since the pilot takes new pages for the function's doing. */
+    size_t spare =
+        arena->region.start || !latput_rows_vary(frames->inputs, false) ? 0 : 3 * LATPUT_RING_BYTES;
+    unsigned char *start = reserve(staging, arena, number, use.align, use.span + spare);
 
     if (!start)
         return false;

@@ -344,6 +344,7 @@ static bool warm_up(struct latput_subject *subject, double start)
             : 0;
     bool done = latput_task_warm_up(&task.task, (size_t)profile->warm_up_iterations, context->gate,
                                     subject->error);
+    context->reply->set_up_seconds += fmax(end - latput_seconds(), 0);
     while (done && latput_seconds() < end)
         done = latput_task_warm_up(&task.task, task.task.iterations, context->gate, subject->error);
     return done;

@@ -248,11 +248,11 @@ static void describe_notes(struct latput_json *json, const struct latput_inputs 
         inputs->feed_count > 0 && latency &&
         latency->figure.high < LATPUT_RUN_OUT_SHARE * result->metrics->figure.low;
     const char *notes[] = {
-        copies, resets, calls,
+        plan->uses_threads ? "the function uses threads, so it was not pinned" : NULL, copies,
+        resets, calls,
         is_cheaper_when_fed
             ? "the fed values soon cost far less than the drawn ones, which the throughput is for"
-            : NULL,
-        plan->uses_threads ? "the function uses threads, so it was not pinned" : NULL};
+            : NULL};
     latput_json_texts(json, "notes", notes, LATPUT_COUNT(notes));
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEWEST_PAIRS = 6, MOST_PAIRS = 48 };
+enum { FEWEST_PAIRS = 6, MOST_PAIRS = 128 };
 
 bool latput_begin_timed_trial(const struct latput_subject *subject, unsigned trial, double cycles)
 {
@@ -37,7 +37,8 @@ static bool add_pair(struct pairs *pairs, double usual, double other)
         latput_estimate(pairs->excess, pairs->count, LATPUT_TRIM, LATPUT_99_PERCENT);
     double allowed =
         pairs->share * latput_quantile(pairs->usual, pairs->count, 0.5) + LATPUT_EDGE_CYCLES;
-    pairs->are_alike = fabs(excess.value) < allowed;
+    /* Where the inputs scatter too much to tell, chance must not choose the method. */
+    pairs->are_alike = fabs(excess.value) < fmax(allowed, excess.half_width);
     return fabs(fabs(excess.value) - allowed) < excess.half_width && pairs->count < MOST_PAIRS &&
            !is_late;
 }
