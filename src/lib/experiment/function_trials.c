@@ -96,7 +96,7 @@ bool latput_try_reuse(struct latput_subject *subject)
 /* What the chain has put in the fed buffer, at evenly spread places in a run. */
 struct snapshots {
     const struct latput_buffer *buffer;
-    unsigned char *bytes;
+    unsigned char *bytes; /* with room for one more */
     size_t count, size;
 };
 
@@ -118,7 +118,7 @@ static bool take_snapshots(struct latput_subject *subject, const struct latput_p
     snapshots->size =
         subject->frames.objects[snapshots->buffer - subject->job->inputs->buffers].filled_bytes;
     free(snapshots->bytes);
-    snapshots->bytes = malloc(snapshots->count * snapshots->size + 1);
+    snapshots->bytes = malloc((snapshots->count + 1) * snapshots->size + 1);
     if (!snapshots->bytes)
         return latput_fail(subject->error, "out of memory");
     for (size_t i = 0, done = 0; i < snapshots->count; i++) {
@@ -146,9 +146,12 @@ static double lap_cycles(struct latput_call_task *task, const struct snapshots *
         void *frame = part_of(run, task, i, 0).data;
         unsigned char *start =
             *latput_buffer_pointer(subject->job->signature, snapshots->buffer, frame);
-        if (latput_extent_of(snapshots->buffer, frame, &extent, subject->error))
-            memmove(start, is_evolved ? snapshots->bytes + i * snapshots->size : start,
-                    latput_min(extent.bytes, snapshots->size));
+        if (!latput_extent_of(snapshots->buffer, frame, &extent, subject->error))
+            return NAN;
+        size_t bytes = latput_min(extent.bytes, snapshots->size);
+        unsigned char *fresh =
+            memcpy(snapshots->bytes + snapshots->count * snapshots->size, start, bytes);
+        memcpy(start, is_evolved ? snapshots->bytes + i * snapshots->size : fresh, bytes);
     }
     return run.loop ? latput_run_cycles(&run, subject->context->gate) : NAN;
 }

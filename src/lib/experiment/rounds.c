@@ -33,7 +33,7 @@ static void ask(struct latput_measurement *member, enum latput_step step, uint64
 static void record_round(struct latput_measurement *member, const struct latput_reply *reply)
 {
     member->first_round_settled |= reply->has_settled && member->history.count == 0;
-    member->is_slow_to_settle |= reply->has_settled && member->history.count == 1;
+    member->is_slow_to_settle |= reply->has_settled && !member->slot->request.settles;
     member->round_seconds += reply->seconds;
     member->sampling_seconds +=
         reply->seconds - reply->set_up_seconds - reply->round.conditions.waited_seconds;
@@ -213,13 +213,13 @@ static bool wants_more(const struct latput_measurement_set *set,
 static unsigned effort_of(const struct latput_measurement_set *set,
                           const struct latput_measurement *member)
 {
-    bool helps = member->is_slow_to_settle || set->shared->precision < LATPUT_DEFAULT_PRECISION / 2;
+    bool helps = set->shared->precision < LATPUT_DEFAULT_PRECISION / 2;
 
     for (size_t i = 0; i < member->result.metric_count; i++)
         helps |= member->result.metrics[i].needs_precision &&
                  member->result.metrics[i].gains_from_effort &&
                  (latput_is_comparison(set) || !member->result.metrics[i].figure.converged);
-    return helps ? LATPUT_HIGH_EFFORT : 1;
+    return member->is_slow_to_settle ? LATPUT_SETTLED_EFFORT : helps ? LATPUT_HIGH_EFFORT : 1;
 }
 
 /* How much of its time a member has used. Jobs that go their own ways share only their patience,

@@ -143,6 +143,7 @@
 #define LATPUT_MODE_SHARE 0.02
 /* Where longer rounds help, they are this many times as long: a process costs as much as that. */
 #define LATPUT_HIGH_EFFORT 4
+#define LATPUT_SETTLED_EFFORT 16 /* and a long warm-up more */
 /* A ratio this many precisions from 1 may yet prove to be the same, and needs a finer interval. */
 #define LATPUT_NEAR_RATIO 3.0
 /* Drift is the scatter between this many consecutive batches of rounds. */
