@@ -164,7 +164,8 @@ def test_a_rare_input_of_a_slow_pure_function_counts(latput):
 
 
 def test_an_upper_bound_holds_where_the_written_word_moves(latput):
-    latput.write("f.c", '#include "chains.h"\nvoid f(uint64_t *out, uint64_t x, long i) { MULTIPLY(x, 30); out[i] = x; }')
+    latput.write("f.c", '#include "chains.h"\n'
+                        'void f(uint64_t *out, uint64_t x, long i) { MULTIPLY(x, 30); out[i] = x; }')
     [result] = latput.results("run", "void f(uint64_t *out, uint64_t x, long i)", "f.c", "-I", CODE,
                               *each("--arg", "out=buffer(256)", "i=uniform(0,31)"), *USUAL)
     assert latency(result) >= multiplications(30)
