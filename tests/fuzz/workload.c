@@ -7,11 +7,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-static Toolchain *tools;
+static Session *session;
 
 static void remove_folder(void)
 {
-    toolchain_free(tools);
+    session_free(session);
 }
 
 /* No compiler runs, so what is not a standard type gets one. */
@@ -34,23 +34,35 @@ static gboolean give_types(Workload *workload, const GPtrArray *specs)
 
 static void describe(Workload *workload, const CaseOptions *options)
 {
-    g_autoptr(GPtrArray) none = specs_new(), specs = cases_possible_specs(workload, none, options);
+    g_autoptr(GPtrArray) none = specs_new();
+    cases_apply_options(workload, options, none);
+    g_autoptr(GPtrArray) specs = cases_possible_specs(workload, options);
     g_autoptr(GPtrArray) cases =
-        give_types(workload, specs) ? cases_new(workload, none, options, NULL) : NULL;
-    Unit unit = {tools, options, .workload = workload};
-    Values values = values_new(&unit, job_file_new());
+        give_types(workload, specs) ? cases_new(workload, options, NULL) : NULL;
+    g_autoptr(GPtrArray) conversions = g_ptr_array_new_with_free_func(values_free_conversion);
+    g_autoptr(GHashTable) symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) columns = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) shim = g_string_new(NULL);
+    Unit unit = {session,
+                 options,
+                 .workload = workload,
+                 .shim = shim,
+                 .shim_symbols = symbols,
+                 .conversions = conversions,
+                 .columns = columns};
 
     for (guint i = 0; cases && i < MIN(cases->len, 64); i++) {
-        arguments_describe(&values, cases->pdata[i], &(struct latput_function_job){0}, NULL);
+        arguments_describe(&unit, cases->pdata[i], &(struct latput_function_job){0}, NULL);
         json_decref(head_of(workload, options, cases->pdata[i]));
     }
-    job_file_free(values.file);
-    values_clear(&values);
+    job_file_free(session->file);
+    session->file = job_file_new();
+    g_ptr_array_set_size(session->programs, 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const ToolchainOptions defaults;
+    static SessionOptions defaults;
     g_autofree char *text = g_utf8_make_valid(size ? (const char *)data : "", (gssize)size);
     g_autoptr(Workload) workload = workload_new("f");
     /* The first line is a sweep as well. */
@@ -58,7 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const CaseOptions options = {.sweeps = *sweep == '#' ? NULL : (char *[]){sweep, NULL}};
     guint count;
 
-    if (!tools && (tools = toolchain_new(&defaults, FALSE, NULL)))
+    if (!session && (session = session_new("run", &defaults, NULL)))
         atexit(remove_folder);
     /* It would read whatever file the fuzzer named. */
     if (strcasestr(text, "file"))
