@@ -27,7 +27,7 @@ FILLED = ("--arg", "head=state(8)", "--include", "stdlib.h", "--init", "*head = 
 def test_a_state_that_owns_memory_is_never_taken_back(latput, start):
     latput.write("f.c", LIST)
     [alone] = latput.results("run", PUSH, "f.c", *start, *HASTY)
-    assert alone["latency"]["chain"] == "real"
+    assert "head feeds head" in [path["name"] for path in alone["paths"]]
     _, same, wrong = latput.results("compare", PUSH, "f.c", *start, *HASTY,
                                     *each("-f", "push", "push", "push_wrongly"), status=1)
     assert same["check"]["inputs"] >= 4 and "error" not in same

@@ -1,6 +1,7 @@
 /* Any text as an inputs file, through to the inputs of its jobs, and as a file of values. */
 #include "build/arguments.h"
 #include "build/head.h"
+#include "build/values.h"
 #include "workload/inputs_file.h"
 #include "workload/values_file.h"
 
