@@ -185,7 +185,7 @@ def test_a_feed_hands_each_output_to_the_next_call(jobs, number):
 
 def test_a_state_is_one_object_and_a_buffer_is_many(jobs):
     [state], [copies] = (jobs[name].json()["results"] for name in ("feed-state", "feed-copies"))
-    assert min(instructions_of(state)) > 200 and "notes" not in state
+    assert min(instructions_of(state)) > 200 and "state(" not in str(state.get("notes"))
     assert instructions_of(copies)[1] < 40 and "state(" in copies["notes"][0]
 
 

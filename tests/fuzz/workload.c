@@ -47,6 +47,7 @@ static void describe(Workload *workload, const CaseOptions *options)
     Unit unit = {session,
                  options,
                  .workload = workload,
+                 .specs = specs,
                  .shim = shim,
                  .shim_symbols = symbols,
                  .conversions = conversions,

@@ -315,8 +315,9 @@ static bool make_plan(struct latput_subject *subject, const struct latput_pilot_
 bool latput_prepare_function(const struct latput_step_context *context)
 {
     const struct latput_shared *shared = context->shared;
-    const struct latput_pilot_limits limits = latput_pilot_limits(
-        shared->precision, shared->max_seconds, shared->owns_process ? latput_resident_bytes() : 0);
+    const struct latput_pilot_limits limits =
+        latput_pilot_limits(shared->precision, shared->max_seconds,
+                            shared->owns_process ? latput_resident_bytes() : LATPUT_PROGRAM_BYTES);
     struct latput_function_plan *plan = context->plan;
     struct latput_subject subject;
 

@@ -24,8 +24,8 @@ static double set_up_cycles(const struct latput_plain_task *plain, struct latput
 static bool prepare(const struct latput_step_context *context)
 {
     const struct latput_user_loops *job = context->parameters;
-    const struct latput_pilot_limits limits =
-        latput_pilot_limits(context->shared->precision, context->shared->max_seconds, 0);
+    const struct latput_pilot_limits limits = latput_pilot_limits(
+        context->shared->precision, context->shared->max_seconds, LATPUT_PROGRAM_BYTES);
     struct user_loops_plan *plan = context->plan;
     struct latput_error *error = &context->reply->error;
 

@@ -70,6 +70,8 @@
 #define LATPUT_VISITS_PER_LINE 3.0
 #define LATPUT_LARGEST_CACHE_BYTES 64e6
 #define LATPUT_CYCLES_PER_LINE 50.0
+/* What a small program and its libraries hold. In the library, all beyond that may be the loop's. */
+#define LATPUT_PROGRAM_BYTES (3 << 20)
 /* A nap may end on a core that shares no cache with the last. More memory than this would take too
  * long to fetch again, so such a loop spins for a quiet core; but only for so long in one round. */
 #define LATPUT_MOVABLE_BYTES 1e6
