@@ -310,7 +310,7 @@ const char *code_make_library(const Code *code, const GPtrArray *symbols)
     Step *step = toolchain_compiler(code->session->tools, ".so");
 
     /* Its calls stay direct, its code starts a page, and what is not position-independent fails. */
-    step_add(step, "-shared", "-nostdlib", "-fno-lto", "-s",
+    step_add(step, "-shared", "-nostdlib", "-fno-lto",
              "-Wl,-Bsymbolic,-z,separate-code,-z,text,-z,defs,-z,noexecstack", NULL);
     FOR_EACH_FILE (file, code)
         step_add(step, file->object, NULL);
