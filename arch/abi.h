@@ -59,6 +59,7 @@ struct latput_slot {
     unsigned argument;
     bool is_signed;
     bool is_stack_address; /* it carries the stack pointer plus `offset` */
+    uint8_t defined_bytes; /* the low ones that the function may rely on; 0 for all `bytes` */
 };
 
 enum { LATPUT_RESULT = 31 }; /* as an argument's number */
@@ -67,6 +68,7 @@ struct latput_convention {
     struct latput_slot slots[LATPUT_MAX_SLOTS], results[4];
     unsigned slot_count, result_count;
     bool result_in_memory;
+    bool keeps_vectors;    /* AArch64's vector calling convention; nothing elsewhere */
     unsigned vector_bytes; /* 16, or more where the signature has wider vectors */
     unsigned integers_used, vectors_used, stack_used, copies_used;
 };
@@ -102,6 +104,25 @@ static inline struct latput_slot latput_abi_word(const struct latput_type *type,
 {
     bool is_narrow =
         type->form == LATPUT_SCALAR && type->size < 8 && !latput_is_floating(type->fields);
-    return (struct latput_slot){place, start.offset + offset, is_narrow ? type->size : 8,
-                                start.argument, is_narrow && type->fields->kind == LATPUT_SIGNED};
+    unsigned left = type->size - offset;
+
+    if (is_narrow && left < LATPUT_ARCH_EXTENDED_BYTES)
+        left = LATPUT_ARCH_EXTENDED_BYTES;
+    return (struct latput_slot){place,
+                                start.offset + offset,
+                                is_narrow ? type->size : 8,
+                                start.argument,
+                                is_narrow && type->fields->kind == LATPUT_SIGNED,
+                                .defined_bytes = left < 8 ? left : 0};
+}
+
+/* Whether some argument leaves a part of its register or stack word undefined. */
+static inline bool latput_abi_has_narrow_arguments(const struct latput_convention *convention)
+{
+    for (unsigned i = 0; i < convention->slot_count; i++) {
+        const struct latput_slot *slot = &convention->slots[i];
+        if (slot->defined_bytes || (slot->place.file == LATPUT_VECTOR && slot->bytes < 16))
+            return true;
+    }
+    return false;
 }

@@ -16,6 +16,8 @@ enum {
     LATPUT_ARCH_INTEGER_ARGUMENTS = 8,
     LATPUT_ARCH_VECTOR_RESULTS = 4,
     LATPUT_ARCH_RESULT_ADDRESS = 8, /* the argument register for a result in memory: x8 */
+    /* AAPCS64 has no argument extended. A bool is a whole byte, though. */
+    LATPUT_ARCH_EXTENDED_BYTES = 1,
 };
 
 /* The registers of a timing loop. See emit.h. */

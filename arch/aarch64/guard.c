@@ -1,47 +1,82 @@
 #include "guard.h"
 
-#include <stdio.h>
+#include "guard_entry.h"
 
-enum { KEPT_INTEGERS = 11, KEPT = KEPT_INTEGERS + 8 }; /* x19 to x29, then d8 to d15 */
+enum { KEPT_INTEGERS = 11, KEPT_DOUBLES = 8, KEPT_VECTORS = 16 }; /* from x19, d8 and q8 */
 
 /* guard_stub.S relies on these layouts. */
 struct state {
-    uint64_t kept[KEPT], stack, fpcr;
+    uint64_t kept[KEPT_INTEGERS], stack, fpcr;
 };
 
 struct guard {
+    struct guard_entry entry; /* its floats are also the known values of q8 to q23 */
+    uint64_t vectors_after[2 * KEPT_VECTORS];
     void (*target)(void);
     void *return_address;
-    struct state caller, before, after;
+    uint64_t callers_doubles[KEPT_DOUBLES], before[KEPT_INTEGERS];
+    struct state caller, after;
+    bool keeps_vectors;
 };
 
 __thread struct guard latput_guard __attribute__((visibility("hidden")));
 
-_Static_assert(offsetof(struct guard, after) == 352, "guard_stub.S knows the layout");
+_Static_assert(offsetof(struct guard, after) == ENTRY_END + 528, "guard_stub.S knows the layout");
 
-void latput_arch_guard_arm(void (*target)(void), const struct latput_convention *convention)
+void latput_arch_guard_arm(void (*target)(void), const struct latput_convention *convention,
+                           uint64_t junk)
 {
-    (void)convention;
-    latput_guard.target = target;
-    for (int i = 0; i < KEPT; i++)
-        latput_guard.before.kept[i] = 0x9e3779b97f4a7c15 * (i + 1);
+    struct guard *guard = &latput_guard;
+
+    guard->target = target;
+    guard->keeps_vectors = convention->keeps_vectors;
+    for (int i = 0; i < KEPT_INTEGERS; i++)
+        guard->before[i] = 0x9e3779b97f4a7c15 * (i + 1);
+    guard->entry.junk_seed = junk;
+    guard_place_arguments(&guard->entry, convention);
+    guard_draw_floats(&guard->entry);
+    if (junk)
+        guard_draw_integers(&guard->entry);
+}
+
+static const char *clobbers(char kind, int number)
+{
+    static __thread char text[32];
+
+    snprintf(text, sizeof text, "clobbers %c%d", kind, number);
+    return text;
+}
+
+static const char *register_verdict(const struct guard *guard)
+{
+    const uint64_t *before = guard->entry.float_junk, *after = guard->vectors_after;
+    const bool is_whole = guard->keeps_vectors;
+
+    for (int i = 0; i < KEPT_INTEGERS; i++)
+        if (guard->after.kept[i] != guard->before[i])
+            return clobbers('x', 19 + i);
+    for (int i = 0; i < (is_whole ? KEPT_VECTORS : KEPT_DOUBLES); i++)
+        if (after[2 * i] != before[2 * i] || (is_whole && after[2 * i + 1] != before[2 * i + 1]))
+            return clobbers(is_whole ? 'q' : 'd', 8 + i);
+    return NULL;
 }
 
 const char *latput_arch_guard_verdict(const char **warning)
 {
-    static __thread char clobber[32];
+    const struct guard *guard = &latput_guard;
 
     (void)warning;
-    if (latput_guard.after.stack != latput_guard.caller.stack)
+    if (guard->after.stack != guard->caller.stack - FRAME_BYTES)
         return "does not restore the stack pointer, sp";
-    for (int i = 0; i < KEPT; i++)
-        if (latput_guard.after.kept[i] != latput_guard.before.kept[i]) {
-            bool integer = i < KEPT_INTEGERS;
-            snprintf(clobber, sizeof clobber, "clobbers %c%d", integer ? 'x' : 'd',
-                     integer ? 19 + i : 8 + i - KEPT_INTEGERS);
-            return clobber;
-        }
-    if (latput_guard.after.fpcr != latput_guard.caller.fpcr)
+    if (guard->entry.damage)
+        return guard_stack_verdict(&guard->entry);
+    if (guard->after.fpcr != guard->caller.fpcr)
         return "changes the floating-point control register, FPCR";
-    return NULL;
+    return register_verdict(guard);
+}
+
+void latput_arch_guard_recover(void)
+{
+    if (latput_guard.caller.stack)
+        __asm__ volatile("msr fpcr, %0" : : "r"(latput_guard.caller.fpcr));
 }

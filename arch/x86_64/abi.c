@@ -73,6 +73,17 @@ void latput_abi_add_result(struct latput_convention *convention, const struct la
                   latput_abi_result(classes.files[i], used[classes.files[i]]++));
 }
 
+static struct latput_slot stack_word(const struct latput_type *type, struct latput_slot start,
+                                     unsigned offset, unsigned stack_offset)
+{
+    struct latput_slot slot = latput_abi_word(type, start, offset, latput_on_stack(stack_offset));
+
+    /* A long double has ten bytes, and then padding. */
+    if (type->form != LATPUT_AGGREGATE && type->fields->kind == LATPUT_LONG_DOUBLE && offset % 16)
+        slot.defined_bytes = 2;
+    return slot;
+}
+
 void latput_abi_add_argument(struct latput_convention *convention, const struct latput_type *type,
                              struct latput_slot start)
 {
@@ -95,6 +106,5 @@ void latput_abi_add_argument(struct latput_convention *convention, const struct 
     }
     convention->stack_used = (convention->stack_used + type->alignment - 1) & -type->alignment;
     for (unsigned offset = 0; offset < type->size; offset += 8, convention->stack_used += 8)
-        latput_abi_add_slot(convention, latput_abi_word(type, start, offset,
-                                                        latput_on_stack(convention->stack_used)));
+        latput_abi_add_slot(convention, stack_word(type, start, offset, convention->stack_used));
 }

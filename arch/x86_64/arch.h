@@ -15,6 +15,8 @@ enum {
     LATPUT_ARCH_INTEGER_ARGUMENTS = 6,
     LATPUT_ARCH_VECTOR_RESULTS = 2,
     LATPUT_ARCH_RESULT_ADDRESS = 0, /* the argument register for a result in memory: rdi */
+    /* Of a narrower integer argument. The psABI promises less, but clang's code counts on it. */
+    LATPUT_ARCH_EXTENDED_BYTES = 4,
 };
 
 /* The registers of a timing loop. See emit.h. */
