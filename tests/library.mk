@@ -22,4 +22,15 @@ tests_unit_test_sampler_LDADD = $(library_test_libs)
 tests_unit_test_sampler_LDFLAGS = -Wl,--wrap=clock_gettime,--wrap=getrusage,--wrap=latput_clock_open \
 	-Wl,--wrap=latput_resident_bytes,--wrap=latput_place_move_on,--wrap=latput_arch_core_kind
 
+check_PROGRAMS += tests/unit/test_guard
+tests_unit_test_guard_SOURCES = tests/unit/test_guard.c tests/unit/guard_cases.h
+tests_unit_test_guard_CFLAGS = $(latput_CFLAGS)
+tests_unit_test_guard_LDADD = $(library_test_libs)
+if X86_64
+tests_unit_test_guard_SOURCES += tests/unit/x86_64/guard_cases.c tests/unit/x86_64/guard_targets.S
+endif
+if AARCH64
+tests_unit_test_guard_SOURCES += tests/unit/aarch64/guard_cases.c tests/unit/aarch64/guard_targets.S
+endif
+
 EXTRA_DIST += tests/emulation tests/layout tests/smoke
