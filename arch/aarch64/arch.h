@@ -13,6 +13,7 @@ enum {
     /* Bit 0 would ask for 64 bits, which ordinary counters refuse on Neoverse N1. */
     LATPUT_ARCH_USER_ACCESS_CONFIG1 = 2,
     LATPUT_ARCH_CALL_REACH = 120 << 20,
+    LATPUT_ARCH_INSTRUCTION_BYTES = 4,
     LATPUT_ARCH_INTEGER_ARGUMENTS = 8,
     LATPUT_ARCH_VECTOR_RESULTS = 4,
     LATPUT_ARCH_RESULT_ADDRESS = 8, /* the argument register for a result in memory: x8 */

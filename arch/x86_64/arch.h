@@ -12,6 +12,7 @@ typedef __float128 latput_binary128;
 enum {
     LATPUT_ARCH_USER_ACCESS_CONFIG1 = 0,
     LATPUT_ARCH_CALL_REACH = 1 << 30,
+    LATPUT_ARCH_INSTRUCTION_BYTES = 15, /* at most */
     LATPUT_ARCH_INTEGER_ARGUMENTS = 6,
     LATPUT_ARCH_VECTOR_RESULTS = 2,
     LATPUT_ARCH_RESULT_ADDRESS = 0, /* the argument register for a result in memory: rdi */

@@ -94,13 +94,25 @@ static void add_last_message(struct latput_error *error)
                   line ? line + 1 : text);
 }
 
-static const char *signal_name(int number)
+/* The code under test may have written over the record, as over any memory. */
+static bool is_sound(const struct latput_crash *crash, int number)
 {
-    static const char *const names[] = {
-        [SIGILL] = "SIGILL", [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",
-        [SIGFPE] = "SIGFPE", [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGSYS] = "SIGSYS",
-    };
-    return number < (int)LATPUT_COUNT(names) && names[number] ? names[number] : "a signal";
+    return crash->signal == number && (unsigned)crash->cause <= LATPUT_CRASH_WILD_JUMP &&
+           crash->byte_count <= sizeof crash->bytes && !crash->object[sizeof crash->object - 1];
+}
+
+static void add_crash(const struct latput_supervisor *supervisor, struct latput_reply *reply)
+{
+    const struct latput_exchange *exchange = supervisor->exchange;
+    const char *program = supervisor->jobs->jobs[exchange->first_job + exchange->current].program;
+    const struct latput_crash *recorded = &exchange->shared.activity.crash;
+    struct latput_crash *crash = &reply->crash;
+
+    *crash = is_sound(recorded, reply->signal) ? *recorded : (struct latput_crash){reply->signal};
+    latput_crash_describe(crash, &reply->error);
+    /* Only now, as the text is no place for a temporary name. */
+    if (crash->has_object && !*crash->object && program)
+        snprintf(crash->object, sizeof crash->object, "%s", program);
 }
 
 struct ending {
@@ -128,15 +140,16 @@ static void record_death(const struct latput_supervisor *supervisor, struct endi
     reply->failed_trial = activity->trial;
     reply->blames_baseline =
         activity->phase == LATPUT_IN_BASELINE && member->slot->request.has_baseline;
+    latput_fail(&reply->error, "%s", culprit);
     if (ending.how == TIMED_OUT)
-        latput_fail(&reply->error, "%stimed out: no return within %g s (--timeout)", culprit,
-                    supervisor->jobs->settings.timeout_seconds);
+        latput_append(reply->error.text, sizeof reply->error.text,
+                      "timed out: no return within %g s (--timeout)",
+                      supervisor->jobs->settings.timeout_seconds);
     else if (reply->signal)
-        latput_fail(&reply->error, "%scrashed with %s (%s)", culprit, signal_name(reply->signal),
-                    strsignal(reply->signal));
+        add_crash(supervisor, reply);
     else
-        latput_fail(&reply->error, "%sexited with status %d instead of returning", culprit,
-                    WEXITSTATUS(ending.status));
+        latput_append(reply->error.text, sizeof reply->error.text,
+                      "exited with status %d instead of returning", WEXITSTATUS(ending.status));
     add_last_message(&reply->error);
     if (member->experiment->explain_death)
         member->experiment->explain_death(member->parameters, activity, reply);
@@ -192,6 +205,7 @@ static bool run_worker(const struct latput_supervisor *supervisor, size_t first,
     shared->activity.phase = LATPUT_LOADING;
     shared->activity.row_is_known = false;
     shared->activity.trial = 0;
+    shared->activity.crash.signal = 0;
     shared->base.place.is_unpinned = exchange->slots[first].request.is_unpinned;
     lseek(LATPUT_MESSAGES_FD, 0, SEEK_SET);
     bool is_pinned = latput_place_pin(&shared->base.place, &reply->error);

@@ -1,5 +1,7 @@
 #include "runner/worker.h"
 
+#include "runner/crash_handler.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -36,6 +38,7 @@ _Noreturn void latput_work(const struct latput_job_file *jobs, struct latput_exc
 {
     struct latput_measurement baseline = latput_member_of(jobs, exchange, 0, NULL);
 
+    latput_watch_crashes(&exchange->shared.activity.crash);
     for (size_t number = exchange->first; number < exchange->first + exchange->count; number++) {
         const struct latput_job_slot *slot = &exchange->slots[number];
         if (!slot->request.is_due || slot->reply.status != LATPUT_PENDING)

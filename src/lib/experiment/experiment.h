@@ -2,6 +2,7 @@
  * runner, and hand on only plain data: a plan, and a round's costs. */
 #pragma once
 
+#include "lib/inputs/crash.h"
 #include "lib/result/json.h"
 #include "lib/result/recipe.h"
 
@@ -35,6 +36,7 @@ struct latput_reply {
     bool has_died;
     int signal;
     uint32_t failed_trial;
+    struct latput_crash crash;
 
     double seconds, set_up_seconds;
     struct latput_round round;

@@ -17,6 +17,7 @@ static void fail(struct latput_measurement *member, const struct latput_reply *r
 {
     member->result.status = reply->status;
     member->result.error = reply->error;
+    member->result.crash = reply->crash;
 }
 
 static void ask(struct latput_measurement *member, enum latput_step step, uint64_t seed)

@@ -1,6 +1,7 @@
 /* What a process is doing, kept where a supervisor can read it if the process hangs or dies. */
 #pragma once
 
+#include "lib/inputs/crash.h"
 #include "lib/stats/thresholds.h"
 #include "lib/type/signature.h"
 
@@ -21,6 +22,7 @@ struct latput_activity {
     volatile double trial_seconds; /* the longest that a run may take then */
     volatile bool row_is_known;
     size_t listed_row;
+    struct latput_crash crash;
     _Alignas(64) unsigned char row[LATPUT_MAX_ROW_BYTES];
 };
 

@@ -1,6 +1,7 @@
 /* The one model of a job's result. */
 #pragma once
 
+#include "lib/inputs/crash.h"
 #include "lib/result/metric.h"
 
 enum latput_status {
@@ -23,6 +24,7 @@ struct latput_job_result {
     double units_per_call, floor_cycles; /* 0 if there are none */
     uint64_t working_loops;              /* that make the calls that count, a bit for each */
     double calls, seconds, ghz;
+    struct latput_crash crash; /* that it failed of, if any */
 };
 
 static inline bool latput_has_failed(const struct latput_job_result *result)

@@ -167,6 +167,40 @@ static void write_versus(const struct result_writer *writer)
     latput_json_close(json, '}');
 }
 
+/* As a string: JSON's numbers do not hold 64 bits. */
+static void write_address(struct latput_json *json, const char *key, uintptr_t address)
+{
+    char text[24];
+
+    snprintf(text, sizeof text, "0x%lx", address);
+    latput_json_string(json, key, text);
+}
+
+static void write_crash(struct latput_json *json, const struct latput_crash *crash)
+{
+    static const char *const causes[] = {[LATPUT_CRASH_SENT] = "sent",
+                                         [LATPUT_CRASH_PROTECTION] = "protection-fault",
+                                         [LATPUT_CRASH_STACK_OVERFLOW] = "stack-overflow",
+                                         [LATPUT_CRASH_WILD_JUMP] = "wild-jump"};
+    const char *name = latput_signal_name(crash->signal);
+    char bytes[2 * sizeof crash->bytes + 1] = "";
+
+    for (unsigned i = 0; i < crash->byte_count; i++)
+        latput_append(bytes, sizeof bytes, "%02x", crash->bytes[i]);
+    latput_json_open(json, "crash", '{');
+    latput_json_string(json, "signal", name ? name : strsignal(crash->signal));
+    latput_json_string(json, "cause", causes[crash->cause]);
+    if (crash->has_address)
+        write_address(json, "address", crash->address);
+    if (crash->has_pc)
+        write_address(json, "pc", crash->pc);
+    latput_json_string(json, "bytes", *bytes ? bytes : NULL);
+    latput_json_string(json, "object", *crash->object ? crash->object : NULL);
+    if (crash->has_object)
+        write_address(json, "offset", crash->offset);
+    latput_json_close(json, '}');
+}
+
 void latput_result_write(struct latput_json *json, const struct latput_job_result *result,
                          const struct latput_result_style *style)
 {
@@ -185,6 +219,8 @@ void latput_result_write(struct latput_json *json, const struct latput_job_resul
     if (latput_has_failed(result)) {
         latput_json_string(json, result->status == LATPUT_UNSUPPORTED ? "skipped" : "error",
                            style->whole_error ? style->whole_error : result->error.text);
+        if (result->status == LATPUT_FAILED && result->crash.signal)
+            write_crash(json, &result->crash);
         return;
     }
     latput_json_string(json, "latency-reason", result->no_latency);
