@@ -1,6 +1,7 @@
 #include "build/session.h"
 
 #include "base/text.h"
+#include "build/crash.h"
 #include "build/launch.h"
 #include "build/runtime.h"
 
@@ -254,6 +255,7 @@ static gboolean measure(Session *session, const char *job_file, GError **error)
                               : NULL;
     if (!document)
         return FALSE;
+    crash_explain_all(document, session->tools->folder);
     json_decref(session->document);
     session->document = document;
     session->status = status == STATUS_OK || status == STATUS_BAD_INPUT ? status : STATUS_FAILED;

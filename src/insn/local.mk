@@ -44,6 +44,7 @@ check_PROGRAMS += tests/unit/test_reference
 if X86_64
 libcommand_a_SOURCES += \
 	src/insn/x86_64/catalogue.c \
+	src/insn/x86_64/disassembler.c \
 	src/insn/x86_64/encode.c \
 	src/insn/x86_64/extensions.c \
 	src/insn/x86_64/loop_code.c \
@@ -62,9 +63,11 @@ libcommand_a_SOURCES += \
 	src/insn/aarch64/catalogue.c \
 	src/insn/aarch64/loop_code.c \
 	src/insn/aarch64/match.c \
-	src/insn/aarch64/roles.c
+	src/insn/aarch64/roles.c \
+	src/insn/no_disassembler.c
 endif
 else
+libcommand_a_SOURCES += src/insn/no_disassembler.c
 latput_SOURCES += src/cli/without_zydis.c
 endif
 
