@@ -5,6 +5,7 @@ this proves logic, not timing.
 """
 
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -35,6 +36,10 @@ def emit_programs(guest):
                "--events", "instructions")
     guest.emit("broken", *known, *QUICK, *each("-f", "clobbers_first", "clobbers_last",
                                                "changes_rounding", "loses_stack"))
+    (guest.folder / "crash.s").write_text(
+        ".globl load, call\nload: ldr x0, [x0, 8]\ncall: blr x0\n.section .note.GNU-stack\n")
+    guest.emit("crashes", "run", LONG, "crash.s", "--arg", "x=0", "-f", "load", "-f", "call", *QUICK)
+    shutil.copy(BUILD / "tests/unit/test_guard", guest.root)
     guest.emit("rivals", "compare", LONG, "--arg", "x=1", "-f", f"{KNOWN}:multiply_100",
                "-f", f"{KNOWN}:multiply_200")
     guest.emit("shipped", "run", "expf", "sincos", "nexttoward", "memcpy", "strlen", "strcat", *QUICK)
@@ -96,8 +101,8 @@ def jobs(guest):
         job read-info /latput info --format json
         sysctl -qw kernel.perf_user_access=1
         job pmccntr /counted
-        for name in events double cross broken rivals shipped neon over insn asm table \\
-                signature* feed* chain-*; do
+        for name in events double cross broken crashes rivals shipped neon over insn asm table \\
+                test_guard signature* feed* chain-*; do
             job $name /$name
         done
         job library /library 0.01 instructions
@@ -230,6 +235,17 @@ def test_checks_and_comparison(jobs):
     assert "reads past the end" in jobs["over"].json(status=1)["results"][0]["error"]
     versus = jobs["rivals"].json()["results"][1]["versus"]["latency"]
     assert versus["verdict"] == "slower" and versus["ratio"] == pytest.approx(201 / 101, abs=1e-4)
+
+
+def test_the_guard(jobs):
+    assert jobs["test_guard"].status == 0, jobs["test_guard"].text
+
+
+def test_crashes(jobs):
+    load, call = jobs["crashes"].json(status=1)["results"]
+    assert f"at address 0x8, in `0xf9400400` at {load['crash']['pc']}, on input x=0" in load["error"]
+    assert call["crash"]["cause"] == "wild-jump"
+    assert int(call["crash"]["offset"], 16) == int(load["crash"]["pc"], 16) + 8
 
 
 def test_instructions(jobs):
