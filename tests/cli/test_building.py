@@ -54,7 +54,7 @@ def count_runs(latput):
     def run(*arguments):
         latput("run", *arguments, *HASTY, env={**NO_TOOLS, "PATH": f"{latput.folder}/bin:{os.environ['PATH']}"})
         lines = (latput.folder / "log").read_text().splitlines()
-        return sum(" -c " in line for line in lines), sum(" -s " in line for line in lines)
+        return sum(" -c " in line for line in lines), sum("noexecstack" in line for line in lines)
     return run
 
 
