@@ -1,14 +1,12 @@
 #include "build/debug_types.h"
 
 #include "base/error.h"
-
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
+#include "build/debug_info.h"
 
 #define UNSUPPORTED "latput cannot pass a value of this type"
 
 struct debug_types {
-    Dwfl *session;
+    DebugInfo info;
     GHashTable *variables; /* each one's Dwarf_Die, by name */
     enum latput_kind long_double;
 };
@@ -20,33 +18,18 @@ struct flattening {
     const char *problem;
 };
 
-/* All is in the object itself; the standard callback would go on to ask servers. */
-static int find_no_debuginfo(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
-                             const char *file, const char *link, GElf_Word crc, char **found)
-{
-    (void)module, (void)data, (void)name, (void)base, (void)file, (void)link, (void)crc,
-        (void)found;
-    return -1;
-}
-
 DebugTypes *debug_types_open(const char *object, enum latput_kind long_double, GError **error)
 {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debuginfo,
-                                             .section_address = dwfl_offline_section_address};
     g_autoptr(DebugTypes) types = g_new(DebugTypes, 1);
-    Dwarf_Addr bias;
     Dwarf_Die child;
 
-    *types =
-        (DebugTypes){dwfl_begin(&callbacks),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), long_double};
-    Dwfl_Module *module = dwfl_report_offline(types->session, "", object, -1);
-    if (!module || dwfl_report_end(types->session, NULL, NULL) != 0 ||
-        !dwfl_module_getdwarf(module, &bias)) {
+    types->variables = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    types->long_double = long_double;
+    if (!debug_info_open(&types->info, object)) {
         bad_input(error, "cannot read the compiler's debugging information: %s", dwfl_errmsg(-1));
         return NULL;
     }
-    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));)
+    for (Dwarf_Die *unit = NULL; (unit = debug_info_next_unit(&types->info, unit));)
         for (int end = dwarf_child(unit, &child); !end; end = dwarf_siblingof(&child, &child))
             if (dwarf_tag(&child) == DW_TAG_variable && dwarf_diename(&child))
                 g_hash_table_insert(types->variables, (char *)dwarf_diename(&child),
@@ -57,33 +40,8 @@ DebugTypes *debug_types_open(const char *object, enum latput_kind long_double, G
 void debug_types_close(DebugTypes *types)
 {
     g_hash_table_unref(types->variables);
-    dwfl_end(types->session);
+    debug_info_close(&types->info);
     g_free(types);
-}
-
-static Dwarf_Word number_of(Dwarf_Die *die, int name)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word number;
-    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) == 0 ? number : 0;
-}
-
-static Dwarf_Word size_of(Dwarf_Die *type)
-{
-    Dwarf_Word bytes;
-    return dwarf_aggregate_size(type, &bytes) == 0 ? bytes : 0;
-}
-
-static gboolean refers_to(Dwarf_Die *die, Dwarf_Die *type)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type) != NULL;
-}
-
-/* The type of DIE, past typedefs and qualifiers. FALSE for void. */
-static gboolean type_of(Dwarf_Die *die, Dwarf_Die *type)
-{
-    return refers_to(die, type) && dwarf_peel_type(type, type) == 0;
 }
 
 static gboolean is_vector(Dwarf_Die *type)
@@ -120,10 +78,10 @@ static unsigned add_type(struct flattening *flat, Dwarf_Die *type, struct latput
 
 static unsigned add_scalar(struct flattening *flat, Dwarf_Die *type, struct latput_field at)
 {
-    Dwarf_Word encoding = number_of(type, DW_AT_encoding);
+    Dwarf_Word encoding = debug_info_number(type, DW_AT_encoding);
     unsigned parts = encoding == DW_ATE_complex_float ? 2 : 1;
 
-    at.size = size_of(type) / parts;
+    at.size = debug_info_size(type) / parts;
     if (dwarf_tag(type) == DW_TAG_pointer_type)
         at.kind = LATPUT_POINTER;
     else if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)
@@ -143,13 +101,13 @@ static unsigned add_scalar(struct flattening *flat, Dwarf_Die *type, struct latp
 
 static unsigned add_array(struct flattening *flat, Dwarf_Die *type, struct latput_field at)
 {
-    unsigned bytes = size_of(type), end = at.offset + bytes, alignment = 1;
+    unsigned bytes = debug_info_size(type), end = at.offset + bytes, alignment = 1;
     Dwarf_Die element;
 
-    if (!type_of(type, &element) || size_of(&element) == 0)
+    if (!debug_info_type(type, &element) || debug_info_size(&element) == 0)
         return 1;
     at.vector_bytes = is_vector(type) ? bytes : 0;
-    for (; at.offset < end; at.offset += size_of(&element))
+    for (; at.offset < end; at.offset += debug_info_size(&element))
         alignment = add_type(flat, &element, at);
     return is_vector(type) ? bytes : alignment;
 }
@@ -158,13 +116,9 @@ static unsigned add_array(struct flattening *flat, Dwarf_Die *type, struct latpu
 static void add_bits(struct flattening *flat, Dwarf_Die *member, struct latput_field at)
 {
     const struct latput_type *layout = flat->layout;
-    Dwarf_Word width = number_of(member, DW_AT_bit_size), start = CHAR_BIT * at.offset;
+    Dwarf_Word width = debug_info_number(member, DW_AT_bit_size),
+               start = CHAR_BIT * at.offset + debug_info_first_bit(member);
 
-    /* Before version 4, DWARF counted from the top of the storage unit. */
-    start += dwarf_hasattr(member, DW_AT_bit_offset)
-                 ? CHAR_BIT * number_of(member, DW_AT_byte_size) -
-                       number_of(member, DW_AT_bit_offset) - width
-                 : number_of(member, DW_AT_data_bit_offset);
     for (Dwarf_Word byte = start / CHAR_BIT; byte * CHAR_BIT < start + width; byte++) {
         struct latput_field field = {LATPUT_UNSIGNED, byte, 1, 0, at.is_overlay};
         if (layout->field_count == 0 ||
@@ -179,22 +133,23 @@ static unsigned add_members(struct flattening *flat, Dwarf_Die *type, struct lat
     Dwarf_Die member, inner;
 
     for (int end = dwarf_child(type, &member); !end; end = dwarf_siblingof(&member, &member)) {
-        if (dwarf_tag(&member) != DW_TAG_member || !type_of(&member, &inner))
+        if (dwarf_tag(&member) != DW_TAG_member || !debug_info_type(&member, &inner))
             continue;
         struct latput_field place = at;
-        unsigned offset = number_of(&member, DW_AT_data_member_location), own = size_of(&inner);
+        unsigned offset = debug_info_number(&member, DW_AT_data_member_location),
+                 own = debug_info_size(&inner);
         place.offset += offset;
         if (dwarf_hasattr(&member, DW_AT_bit_size))
-            add_bits(flat, &member, place);
+            add_bits(flat, &member, at);
         else
             own = add_type(flat, &inner, place);
         /* DWARF does not say that a struct is packed, but its layout shows it. */
-        for (own = MAX(own, number_of(&member, DW_AT_alignment)); own > alignment; own /= 2)
-            if (offset % own == 0 && size_of(type) % own == 0)
+        for (own = MAX(own, debug_info_number(&member, DW_AT_alignment)); own > alignment; own /= 2)
+            if (offset % own == 0 && debug_info_size(type) % own == 0)
                 alignment = own;
         at.is_overlay |= dwarf_tag(type) == DW_TAG_union_type;
     }
-    return MAX(alignment, number_of(type, DW_AT_alignment));
+    return MAX(alignment, debug_info_number(type, DW_AT_alignment));
 }
 
 static unsigned add_type(struct flattening *flat, Dwarf_Die *type, struct latput_field at)
@@ -208,7 +163,7 @@ static unsigned add_type(struct flattening *flat, Dwarf_Die *type, struct latput
     case DW_TAG_union_type:
         return add_members(flat, type, at);
     case DW_TAG_enumeration_type:
-        return add_scalar(flat, type_of(type, &underlying) ? &underlying : type, at);
+        return add_scalar(flat, debug_info_type(type, &underlying) ? &underlying : type, at);
     default:
         return add_scalar(flat, type, at);
     }
@@ -221,9 +176,9 @@ static const char *flatten(const DebugTypes *types, Dwarf_Die *type, struct latp
     gboolean is_aggregate =
         tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_array_type;
 
-    if (size_of(type) > LATPUT_MAX_VALUE_BYTES)
+    if (debug_info_size(type) > LATPUT_MAX_VALUE_BYTES)
         return "a value is larger than latput's limit of 128 bytes";
-    *layout = (struct latput_type){.size = size_of(type)};
+    *layout = (struct latput_type){.size = debug_info_size(type)};
     layout->alignment = add_type(&flat, type, (struct latput_field){0});
     layout->form = is_vector(type)           ? LATPUT_LANES
                    : is_aggregate            ? LATPUT_AGGREGATE
@@ -237,7 +192,7 @@ static gboolean points_to_const(Dwarf_Die *pointer)
 {
     Dwarf_Die type = *pointer;
 
-    while (refers_to(&type, &type) && dwarf_tag(&type) != DW_TAG_pointer_type)
+    while (debug_info_refers_to(&type, &type) && dwarf_tag(&type) != DW_TAG_pointer_type)
         if (dwarf_tag(&type) == DW_TAG_const_type)
             return TRUE;
     return FALSE;
@@ -248,17 +203,18 @@ static Type describe_pointer(const DebugTypes *types, Dwarf_Die *pointer)
     struct latput_type pointee, element;
     Dwarf_Die target, inner;
 
-    if (!type_of(pointer, &target))
+    if (!debug_info_type(pointer, &target))
         return type_pointer_to(NULL, points_to_const(pointer));
     inner = target;
-    while (dwarf_tag(&inner) == DW_TAG_array_type && !is_vector(&inner) && type_of(&inner, &inner))
+    while (dwarf_tag(&inner) == DW_TAG_array_type && !is_vector(&inner) &&
+           debug_info_type(&inner, &inner))
         continue;
     /* Plain char means bytes, whatever its sign. */
     gboolean has_element =
         g_strcmp0(dwarf_diename(&inner), "char") != 0 && !flatten(types, &inner, &element);
     Type type = type_pointer_to(has_element ? &element : NULL, points_to_const(pointer));
     type.pointee = flatten(types, &target, &pointee) ? (struct latput_type){0} : pointee;
-    type.pointee_bytes = size_of(&target);
+    type.pointee_bytes = debug_info_size(&target);
     return type;
 }
 
@@ -268,7 +224,7 @@ static const char *describe(const DebugTypes *types, Dwarf_Die *die, Type *type)
     Dwarf_Die own;
 
     *type = (Type){0};
-    if (!type_of(die, &own))
+    if (!debug_info_type(die, &own))
         return NULL;
     if (dwarf_tag(&own) != DW_TAG_pointer_type)
         return flatten(types, &own, &type->layout);
@@ -279,7 +235,7 @@ static const char *describe(const DebugTypes *types, Dwarf_Die *die, Type *type)
 static gboolean find_pointer(const DebugTypes *types, const char *variable, Dwarf_Die *pointer)
 {
     Dwarf_Die *die = g_hash_table_lookup(types->variables, variable);
-    return die && type_of(die, pointer);
+    return die && debug_info_type(die, pointer);
 }
 
 const char *debug_types_value(const DebugTypes *types, const char *variable, Type *type)
@@ -296,7 +252,7 @@ const char *debug_types_function(const DebugTypes *types, const char *variable, 
 {
     Dwarf_Die function, child;
 
-    if (!find_pointer(types, variable, &function) || !type_of(&function, &function) ||
+    if (!find_pointer(types, variable, &function) || !debug_info_type(&function, &function) ||
         dwarf_tag(&function) != DW_TAG_subroutine_type)
         return "the compiler does not describe it as a function";
     const char *problem = describe(types, &function, &type->result);
