@@ -5,6 +5,7 @@
 #include "workload/syntax.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static enum code_kind kind_of(const char *path)
@@ -46,6 +47,7 @@ static gboolean add_file(Code *code, const char *path, gboolean is_library, GErr
         return bad_input(error, "%s: code must be a .c, .S, .s, .asm, .o, .a or .so file", path);
     if (file.kind == CODE_SHARED && tools->is_static)
         return bad_input(error, "%s: a static program cannot have a shared library", path);
+    file.exposed = g_ptr_array_new();
     g_array_append_val(code->files, file);
     if (file.kind == CODE_SHARED) {
         /* For the libraries that it needs in turn, and for the link that has its soname. */
@@ -107,22 +109,30 @@ CodeFile *code_file_of(const Code *code, const char *name)
     return path_of(name) ? find_file(code, path_of(name)) : NULL;
 }
 
+gboolean code_is_glob(const char *name)
+{
+    return strpbrk(code_symbol_of(name), "*?[") != NULL;
+}
+
 void code_file_clear(CodeFile *file)
 {
     g_clear_pointer(&file->contents, object_close);
     g_clear_pointer(&file->new_names, g_hash_table_unref);
+    g_clear_pointer(&file->definitions, g_hash_table_unref);
+    g_clear_pointer(&file->exposed, g_ptr_array_unref);
 }
 
 gboolean code_open(Code *code, Session *session, char **files, char **functions, GError **error)
 {
-    *code =
-        (Code){session, g_array_new(TRUE, FALSE, sizeof(CodeFile)), g_ptr_array_new(), functions};
+    *code = (Code){session, g_array_new(TRUE, FALSE, sizeof(CodeFile)), g_ptr_array_new(),
+                   g_strdupv(functions)};
     for (char **path = files; path && *path; path++)
         if (!add_file(code, *path, FALSE, error))
             return FALSE;
     for (char **name = functions; name && *name; name++) {
-        if (!syntax_is_identifier(code_symbol_of(*name)))
-            return bad_input(error, "-f takes SYMBOL or FILE:SYMBOL, not '%s'", *name);
+        if (!syntax_is_identifier(code_symbol_of(*name)) && !code_is_glob(*name))
+            return bad_input(
+                error, "-f takes SYMBOL or FILE:SYMBOL, or a glob for SYMBOL, not '%s'", *name);
         if (path_of(*name) && !add_file(code, path_of(*name), FALSE, error))
             return FALSE;
     }
@@ -138,14 +148,31 @@ void code_close(Code *code)
         code_file_clear(file);
     g_array_unref(code->files);
     g_ptr_array_unref(code->libraries);
+    g_strfreev(code->functions);
 }
 
-static const Step *compile(Toolchain *tools, const CodeFile *file, char **c_flags)
+Step *code_c_compiler(const Code *code, const char *ending)
 {
-    /* A name must not pass for an option. */
-    const char *source = text_format("%s%s", strchr("-@", *file->path) ? "./" : "", file->path);
-    g_autofree char *folder = g_path_get_dirname(source);
+    Step *step = toolchain_compiler_with_flags(code->session->tools, ending);
+
+    step_add_all(step, "", code->c_flags);
+    /* It changes no code, and tells shims the types of the source's names. */
+    step_add(step, "-g", "-gno-split-dwarf", "-fno-debug-types-section", NULL);
+    return step;
+}
+
+/* A name must not pass for an option. */
+const char *code_source_of(const CodeFile *file)
+{
+    return text_format("%s%s", strchr("-@", *file->path) ? "./" : "", file->path);
+}
+
+static const Step *compile(const Code *code, const CodeFile *file)
+{
+    Toolchain *tools = code->session->tools;
+    g_autofree char *folder = g_path_get_dirname(code_source_of(file));
     Step *step = file->kind == CODE_NASM ? toolchain_step(tools, (char *[]){"nasm", NULL}, ".o")
+                 : file->kind == CODE_C  ? code_c_compiler(code, ".o")
                                          : toolchain_compiler_with_flags(tools, ".o");
 
     if (file->kind == CODE_NASM) {
@@ -153,18 +180,45 @@ static const Step *compile(Toolchain *tools, const CodeFile *file, char **c_flag
         step_add_all(step, "-I", tools->options->include_folders);
         step_add_all(step, "-D", tools->options->defines);
     } else {
-        step_add_all(step, "", file->kind == CODE_C ? c_flags : NULL);
         step_add(step, "-c", NULL);
     }
-    step_add(step, source, NULL);
+    step_add(step, code_source_of(file), NULL);
     return step;
 }
 
 void code_compile(Code *code, char **c_flags)
 {
+    code->c_flags = c_flags;
     FOR_EACH_FILE (file, code)
         if (file->kind < CODE_OBJECT) {
-            file->step = compile(code->session->tools, file, c_flags);
+            file->step = compile(code, file);
             file->object = file->step->product;
         }
+}
+
+gboolean code_check_step(const CodeFile *file, const Step *step, GError **error)
+{
+    return step->succeeded ||
+           bad_input(error, "%s does not compile:\n%.4000s", file->path, step->output);
+}
+
+gboolean code_read(Code *code, GError **error)
+{
+    FOR_EACH_FILE (file, code) {
+        if (file->step && !code_check_step(file, file->step, error))
+            return FALSE;
+        if (file->step && *file->step->output)
+            fprintf(stderr, "%s\n", file->step->output);
+        file->contents = object_open(file->object);
+    }
+    return TRUE;
+}
+
+gboolean code_is_all_known(const Code *code)
+{
+    gboolean all_known = code->libraries->len == 0;
+
+    FOR_EACH_FILE (file, code)
+        all_known &= file->contents->is_known;
+    return all_known;
 }

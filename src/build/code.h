@@ -7,6 +7,8 @@
 /* The names that a shim defines for a program's links start with this. */
 #define SHIM_PREFIX "latput_shim_"
 
+enum { MAX_FUNCTIONS = 64 };
+
 enum code_kind {
     NOT_CODE,
     CODE_C,
@@ -22,16 +24,21 @@ typedef struct {
     const char *object; /* what the linker gets */
     enum code_kind kind;
     gboolean is_library; /* from -l */
+    guint number;        /* in its new names */
     const Step *step;    /* that compiles a source */
     Object *contents;
-    GHashTable *new_names; /* of the symbols that it defines and that would clash */
+    GHashTable *new_names; /* of the symbols that it defines and that would clash, or are exposed */
+    GHashTable *definitions; /* of a C source, once it has been surveyed */
+    GPtrArray *exposed;      /* the static names that are used from outside */
+    guint kept;              /* how many of those a source was compiled to keep */
 } CodeFile;
 
 typedef struct {
     Session *session;
     GArray *files;
     GPtrArray *libraries; /* the -l options that only the linker can make sense of */
-    char **functions;
+    char **functions;     /* NULL without -f */
+    char **c_flags;       /* borrowed */
 } Code;
 
 /* Where a function is. Without a file, it is in none of the user's. */
@@ -40,7 +47,8 @@ typedef struct {
     const char *file;    /* as the user gave it */
     const char *library; /* to load it from; NULL if it is linked in */
     gboolean is_ifunc;
-    gboolean is_sought; /* only the linker can tell where it is, if anywhere */
+    gboolean is_sought;     /* only the linker can tell where it is, if anywhere */
+    gboolean keeps_vectors; /* its symbol has STO_AARCH64_VARIANT_PCS */
 } Location;
 
 /* The list ends in an entry of zeros. */
@@ -48,9 +56,6 @@ typedef struct {
     for (CodeFile * (FILE) = (CodeFile *)(CODE)->files->data; (FILE)->path; (FILE)++)
 
 gboolean code_is_file_name(const char *operand);
-
-/* Whether the system's libm defines it, rather than its libc. */
-gboolean code_is_math_function(const char *symbol);
 
 /* FILES, those that the [FILE:]SYMBOL names in FUNCTIONS add, and the -l libraries. */
 gboolean code_open(Code *code, Session *session, char **files, char **functions, GError **error);
@@ -64,13 +69,42 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CodeFile, code_file_clear)
 const char *code_symbol_of(const char *name);
 CodeFile *code_file_of(const Code *code, const char *name);
 
+gboolean code_is_glob(const char *name);
+
 /* Queues the steps that compile the sources, C with C_FLAGS too. */
 void code_compile(Code *code, char **c_flags);
 
-/* After those steps: reads the symbols, and renames all that would clash. */
-gboolean code_finish(Code *code, GError **error);
+/* For other steps on a source: the compiler with all flags for C, the source as its argument, and
+ * whether the step succeeded. */
+Step *code_c_compiler(const Code *code, const char *ending);
+const char *code_source_of(const CodeFile *file);
+gboolean code_check_step(const CodeFile *file, const Step *step, GError **error);
 
+/* After code_compile's steps: reads the symbols. */
+gboolean code_read(Code *code, GError **error);
+
+/* Whether that is all of them, or the linker may find more. */
+gboolean code_is_all_known(const Code *code);
+
+/* The files with the strongest global definition of SYMBOL; several only if they would clash. */
+GPtrArray *code_owners(const Code *code, const char *symbol);
+
+/* Whether FILE's SYMBOL is asked for as FILE:SYMBOL, in which case SYMBOL alone means another. */
+gboolean code_is_qualified(const Code *code, const CodeFile *file, const char *symbol);
+
+/* The file whose global [FILE:]SYMBOL means, or NULL. */
+gboolean code_find_global(const Code *code, const char *name, CodeFile **home, GError **error);
+
+/* Once the functions are known: chooses new names for all symbols that would clash. */
+void code_choose_names(Code *code);
+void code_rename(CodeFile *file, const char *symbol);
+const char *code_name_in(const CodeFile *file, const char *symbol);
+
+/* A static function that it finds is exposed. */
 gboolean code_locate(const Code *code, const char *name, Location *location, GError **error);
+
+/* Once nothing more is to be exposed: gives the objects their new names. */
+gboolean code_finish(Code *code, GError **error);
 
 /* Adds the files, and SHIM if it is not NULL, to PROGRAM. Shared libraries that need only be
  * loaded are left out. */

@@ -2,33 +2,14 @@
  * brings the files to a runner: linked into a program, or as a library to load. */
 #include "base/text.h"
 #include "build/code.h"
+#include "build/statics.h"
+#include "build/system_libraries.h"
+#include "build/undefined.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum strength { UNDEFINED, WEAK, IN_LIBRARY, IN_ARCHIVE, IN_OBJECT };
-
-static void *find_in_libm_or_libc(const char *symbol)
-{
-    static void *libm;
-    libm = libm ? libm : dlopen("libm.so.6", RTLD_LAZY);
-    return dlsym(libm, symbol);
-}
-
-static gboolean is_in_libc(const char *symbol)
-{
-    return find_in_libm_or_libc(symbol) != NULL;
-}
-
-gboolean code_is_math_function(const char *symbol)
-{
-    Dl_info home, libm;
-    return dladdr(find_in_libm_or_libc(symbol), &home) &&
-           dladdr(find_in_libm_or_libc("cos"), &libm) && home.dli_fbase == libm.dli_fbase &&
-           !strstr(home.dli_fname, "libc.");
-}
 
 /* Such a definition would replace one that the runner relies on. A leading underscore stands for
  * the inner names of a static libc and of libgcc; C++ names start with _Z. */
@@ -36,23 +17,22 @@ static gboolean is_reserved(const char *symbol)
 {
     return g_str_equal(symbol, "main") || g_str_has_prefix(symbol, "pfm_") ||
            (g_str_has_prefix(symbol, "latput_") && !g_str_has_prefix(symbol, SHIM_PREFIX)) ||
-           (symbol[0] == '_' && symbol[1] != 'Z') || is_in_libc(symbol);
+           (symbol[0] == '_' && symbol[1] != 'Z') || system_defines(symbol);
 }
 
 /* As a linker sees it: an object's definition beats a library's, and both beat a weak one. */
 static enum strength strength(const CodeFile *file, const char *name)
 {
-    const GElf_Sym *symbol = file ? object_symbol(file->contents, name) : NULL;
+    const Symbol *symbol = file ? object_symbol(file->contents, name) : NULL;
 
-    return !symbol                                       ? UNDEFINED
-           : GELF_ST_BIND(symbol->st_info) != STB_GLOBAL ? WEAK
-           : file->is_library                            ? IN_LIBRARY
-           : file->kind == CODE_ARCHIVE                  ? IN_ARCHIVE
-                                                         : IN_OBJECT;
+    return !symbol                                             ? UNDEFINED
+           : GELF_ST_BIND(symbol->entry.st_info) != STB_GLOBAL ? WEAK
+           : file->is_library                                  ? IN_LIBRARY
+           : file->kind == CODE_ARCHIVE                        ? IN_ARCHIVE
+                                                               : IN_OBJECT;
 }
 
-/* Whether FILE's SYMBOL is asked for as FILE:SYMBOL, in which case SYMBOL alone means another. */
-static gboolean is_qualified(const Code *code, const CodeFile *file, const char *symbol)
+gboolean code_is_qualified(const Code *code, const CodeFile *file, const char *symbol)
 {
     for (char **name = code->functions; name && *name; name++)
         if (g_str_equal(code_symbol_of(*name), symbol) && code_file_of(code, *name) == file)
@@ -70,35 +50,62 @@ static const CodeFile *owner_of(const Code *code, const char *symbol)
     return owner;
 }
 
+GPtrArray *code_owners(const Code *code, const char *symbol)
+{
+    const CodeFile *owner = owner_of(code, symbol);
+    GPtrArray *owners = g_ptr_array_new();
+
+    FOR_EACH_FILE (file, code)
+        if (file == owner || (strength(file, symbol) > IN_LIBRARY &&
+                              strength(file, symbol) == strength(owner, symbol)))
+            g_ptr_array_add(owners, file);
+    return owners;
+}
+
 /* The other file, if any, that USER's use of SYMBOL reaches. Its own definitions come first. */
 static const CodeFile *provider_of(const Code *code, const CodeFile *user, const char *symbol)
 {
     const CodeFile *owner = strength(user, symbol) ? NULL : owner_of(code, symbol);
-    return owner && !is_qualified(code, owner, symbol) ? owner : NULL;
+    return owner && !code_is_qualified(code, owner, symbol) ? owner : NULL;
 }
 
-static const char *name_in(const CodeFile *file, const char *symbol)
+const char *code_name_in(const CodeFile *file, const char *symbol)
 {
     const char *new_name = file ? g_hash_table_lookup(file->new_names, symbol) : NULL;
     return new_name ? new_name : symbol;
 }
 
+void code_rename(CodeFile *file, const char *symbol)
+{
+    g_hash_table_insert(file->new_names, (char *)text_intern(symbol),
+                        g_strdup_printf("latput_user_%u_%s", file->number, symbol));
+}
+
 /* The owner of a symbol keeps the name, so that --init and other files can use it. Without rivals,
  * the linker may choose among several definitions. */
-static void choose_names(const Code *code, CodeFile *file, gboolean has_rivals)
+static void choose_names(const Code *code, CodeFile *file, gboolean among_rivals)
 {
     static guint count;
 
-    count++;
+    file->number = ++count;
     file->new_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (const char **symbol = file->contents->defined; *symbol && file->kind != CODE_SHARED;
          symbol++)
         if (is_reserved(*symbol) ||
-            (has_rivals && (owner_of(code, *symbol) != file ||
-                            (is_qualified(code, file, *symbol) &&
-                             g_strv_contains((const char **)code->functions, *symbol)))))
-            g_hash_table_insert(file->new_names, (char *)*symbol,
-                                g_strdup_printf("latput_user_%u_%s", count, *symbol));
+            (among_rivals && (owner_of(code, *symbol) != file ||
+                              (code_is_qualified(code, file, *symbol) &&
+                               g_strv_contains((const char **)code->functions, *symbol)))))
+            code_rename(file, *symbol);
+}
+
+/* A list for objcopy of the names that its exposed statics get. */
+static const char *list_exposed(Toolchain *tools, const CodeFile *file)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (guint i = 0; i < file->exposed->len; i++)
+        g_string_append_printf(names, "%s\n", code_name_in(file, file->exposed->pdata[i]));
+    return toolchain_source(tools, ".names", names->str);
 }
 
 /* Gives FILE a copy of its object with the new names, if there are any or if it is ALIGNED. */
@@ -106,12 +113,14 @@ static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GErr
 {
     Toolchain *tools = code->session->tools;
     g_autoptr(GString) renames = g_string_new(NULL);
+    GHashTableIter own;
+    char *old_name, *new_name;
 
-    for (const char **symbol = file->contents->defined; *symbol; symbol++)
-        if (name_in(file, *symbol) != *symbol)
-            g_string_append_printf(renames, "%s %s\n", *symbol, name_in(file, *symbol));
+    g_hash_table_iter_init(&own, file->new_names);
+    while (g_hash_table_iter_next(&own, (gpointer *)&old_name, (gpointer *)&new_name))
+        g_string_append_printf(renames, "%s %s\n", old_name, new_name);
     for (const char **symbol = file->contents->used; *symbol; symbol++) {
-        const char *name = name_in(provider_of(code, file, *symbol), *symbol);
+        const char *name = code_name_in(provider_of(code, file, *symbol), *symbol);
         if (name != *symbol)
             g_string_append_printf(renames, "%s %s\n", *symbol, name);
     }
@@ -124,6 +133,8 @@ static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GErr
         toolchain_path(tools, toolchain_name(tools, file->kind == CODE_ARCHIVE ? ".a" : ".o"));
     Step *step = toolchain_step(tools, (char *[]){(char *)tools->objcopy, NULL}, NULL);
     step_add(step, "--redefine-syms", list, file->object, copy, NULL);
+    if (file->exposed && file->exposed->len > 0)
+        step_add(step, "--globalize-symbols", list_exposed(tools, file), NULL);
     /* Every file's code starts a page, so that none is favoured by where it happens to land. */
     if (aligned)
         step_add(step, "--set-section-alignment", ".text=4096", NULL);
@@ -132,41 +143,40 @@ static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GErr
            (step->succeeded || bad_input(error, "%s: %.400s", file->path, step->output));
 }
 
+/* Files that are timed against each other may well define the same helpers. */
+static gboolean has_rivals(const Code *code)
+{
+    return code->functions && (code->functions[1] || strchr(code->functions[0], ':'));
+}
+
+void code_choose_names(Code *code)
+{
+    FOR_EACH_FILE (file, code)
+        choose_names(code, file, has_rivals(code));
+}
+
 gboolean code_finish(Code *code, GError **error)
 {
-    /* Files that are timed against each other may well define the same helpers. */
-    gboolean has_rivals =
-        code->functions && (code->functions[1] || strchr(code->functions[0], ':'));
-
-    FOR_EACH_FILE (file, code) {
-        if (file->step && !file->step->succeeded)
-            return bad_input(error, "%s does not compile:\n%.4000s", file->path,
-                             file->step->output);
-        if (file->step && *file->step->output)
-            fprintf(stderr, "%s\n", file->step->output);
-        file->contents = object_open(file->object);
-    }
+    if (!statics_keep(code, error))
+        return FALSE;
     FOR_EACH_FILE (file, code)
-        choose_names(code, file, has_rivals);
-    FOR_EACH_FILE (file, code)
-        if (!rewrite(code, file, has_rivals && !file->is_library, error))
+        if (!rewrite(code, file, has_rivals(code) && !file->is_library, error))
             return FALSE;
     return TRUE;
 }
 
-static gboolean find_home(const Code *code, const char *name, const CodeFile **home, GError **error)
+gboolean code_find_global(const Code *code, const char *name, CodeFile **home, GError **error)
 {
     const char *symbol = code_symbol_of(name);
     const CodeFile *equal = NULL;
 
     if ((*home = code_file_of(code, name))) {
-        if (strength(*home, symbol))
-            return TRUE;
-        g_autofree char *hint = text_suggest(symbol, (*home)->contents->defined);
-        return bad_input(error, "%s has no global symbol '%s'%s", (*home)->path, symbol, hint);
+        *home = strength(*home, symbol) ? *home : NULL;
+        return TRUE;
     }
     FOR_EACH_FILE (file, code) {
-        enum strength own = is_qualified(code, file, symbol) ? UNDEFINED : strength(file, symbol);
+        enum strength own =
+            code_is_qualified(code, file, symbol) ? UNDEFINED : strength(file, symbol);
         if (own > strength(*home, symbol))
             *home = file, equal = NULL;
         else if (*home && own == strength(*home, symbol) && own > IN_LIBRARY)
@@ -176,39 +186,11 @@ static gboolean find_home(const Code *code, const char *name, const CodeFile **h
                                (*home)->path, equal->path, symbol, symbol);
 }
 
-/* Whether we have read the symbols of all the user's code. */
-static gboolean is_all_known(const Code *code)
-{
-    gboolean all_known = code->libraries->len == 0;
-
-    FOR_EACH_FILE (file, code)
-        all_known &= file->contents->is_known;
-    return all_known;
-}
-
-gboolean code_locate(const Code *code, const char *name, Location *location, GError **error)
-{
-    const char *symbol = code_symbol_of(name);
-    const CodeFile *home;
-
-    if (!find_home(code, name, &home, error))
-        return FALSE;
-    gboolean falls_to_libc =
-        is_all_known(code) && !code->session->tools->always_links && is_in_libc(symbol);
-    if (home)
-        *location = (Location){
-            name_in(home, symbol), home->path, home->kind == CODE_SHARED ? home->object : NULL,
-            GELF_ST_TYPE(object_symbol(home->contents, symbol)->st_info) == STT_GNU_IFUNC};
-    else
-        *location = (Location){symbol, .is_sought = !falls_to_libc};
-    return TRUE;
-}
-
 static gboolean uses_from(const Code *code, const CodeFile *user, const CodeFile *provider)
 {
     for (const char **symbol = user->contents->used; *symbol; symbol++)
         if (provider_of(code, user, *symbol) == provider &&
-            !(user->kind == CODE_SHARED && is_in_libc(*symbol)))
+            !(user->kind == CODE_SHARED && system_defines(*symbol)))
             return TRUE;
     return FALSE;
 }
@@ -218,7 +200,7 @@ static gboolean uses_from(const Code *code, const CodeFile *user, const CodeFile
 static gboolean must_be_linked(const Code *code, const CodeFile *file, const CodeFile *shim)
 {
     gboolean linked = file->kind != CODE_SHARED || !file->contents->is_known ||
-                      (file->is_library && !is_all_known(code)) ||
+                      (file->is_library && !code_is_all_known(code)) ||
                       (shim && uses_from(code, shim, file));
 
     FOR_EACH_FILE (other, code)
@@ -232,7 +214,7 @@ static gboolean overrides_libc(const Code *code, const CodeFile *user)
 {
     for (const char **symbol = user->contents->used; *symbol; symbol++) {
         const CodeFile *home = strength(user, *symbol) ? user : provider_of(code, user, *symbol);
-        if (home && home->kind == CODE_SHARED && is_in_libc(*symbol))
+        if (home && home->kind == CODE_SHARED && system_defines(*symbol))
             return TRUE;
     }
     return FALSE;
@@ -241,7 +223,7 @@ static gboolean overrides_libc(const Code *code, const CodeFile *user)
 /* The first library to define a name serves the whole program, the runner included. */
 static gboolean libc_can_come_first(const Code *code, const CodeFile *shim)
 {
-    gboolean can = is_all_known(code) && !(shim && overrides_libc(code, shim));
+    gboolean can = code_is_all_known(code) && !(shim && overrides_libc(code, shim));
 
     FOR_EACH_FILE (file, code)
         can = can && !(must_be_linked(code, file, shim) && overrides_libc(code, file));
@@ -266,6 +248,20 @@ static gboolean link_shared(const Code *code, const CodeFile *file, const CodeFi
            bad_input(error, "%s: %s", alias, g_strerror(errno));
 }
 
+/* A library that is only loaded can find what it lacks in the program. */
+static gboolean add_undefined(const Code *code, const CodeFile *file, Program *program,
+                              GError **error)
+{
+    const Session *session = code->session;
+    const GPtrArray *needed = file->contents->needed;
+
+    for (guint i = 0; i < needed->len && session->tools->shares_libc; i++)
+        if (!system_defines(needed->pdata[i]))
+            return undefined_ask_loader(session->tools, file->object, session->library_path,
+                                        program->undefined, error);
+    return TRUE;
+}
+
 gboolean code_link_into(const Code *code, Program *program, const char *shim_object, GError **error)
 {
     g_auto(CodeFile) own = {"the code from the headers", shim_object, CODE_OBJECT};
@@ -279,9 +275,13 @@ gboolean code_link_into(const Code *code, Program *program, const char *shim_obj
         program_add(program, shim->object);
     }
     FOR_EACH_FILE (file, code) {
-        g_hash_table_insert(program->files, (char *)file->object, (char *)text_intern(file->path));
-        if (!must_be_linked(code, file, shim))
+        gboolean is_new = g_hash_table_insert(program->files, (char *)file->object,
+                                              (char *)text_intern(file->path));
+        if (!must_be_linked(code, file, shim)) {
+            if (is_new && !add_undefined(code, file, program, error))
+                return FALSE;
             continue;
+        }
         if (file->kind == CODE_SHARED && !link_shared(code, file, shim, program, error))
             return FALSE;
         program_add(program, file->object);
@@ -293,7 +293,7 @@ gboolean code_link_into(const Code *code, Program *program, const char *shim_obj
 
 static gboolean is_self_contained(const Code *code)
 {
-    gboolean is_so = is_all_known(code) && !code->session->tools->always_links;
+    gboolean is_so = code_is_all_known(code) && !code->session->tools->always_links;
 
     FOR_EACH_FILE (file, code) {
         is_so &= file->kind <= CODE_OBJECT;

@@ -1,5 +1,7 @@
 #include "build/diagnostics.h"
 
+#include "base/text.h"
+
 /* Stands for an option's line, which has no number. */
 enum { NO_LINE = 99999999, MOST_ERRORS = 4 };
 
@@ -13,6 +15,27 @@ void diagnostics_append(GString *source, Origin origin, const char *format, ...)
     va_start(values, format);
     g_string_append_vprintf(source, format, values);
     va_end(values);
+}
+
+GArray *diagnostics_undeclared(const char *output)
+{
+    g_autoptr(GRegex) shape = g_regex_new(
+        ": (?:warning|error): (?|((?:implicit declaration of|implicitly declaring library|call to "
+        "undeclared(?: library)?) function) '(\\w+)'|()'(\\w+)' undeclared|()(?:use of undeclared "
+        "identifier|unknown type name) '(\\w+)')",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GArray *names = g_array_new(FALSE, FALSE, sizeof(Undeclared));
+
+    for (g_regex_match(shape, output, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *call = g_match_info_fetch(match, 1), *name = g_match_info_fetch(match, 2);
+        Undeclared it = {text_intern(name), *call != '\0'};
+        if (g_hash_table_add(seen, (char *)it.name))
+            g_array_append_val(names, it);
+    }
+    return names;
 }
 
 /* "FILE:LINE", "FILE", or NULL for a place in our own text. */

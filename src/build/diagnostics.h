@@ -10,6 +10,14 @@
 void diagnostics_append(GString *source, Origin origin, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+typedef struct {
+    const char *name; /* interned */
+    gboolean is_called;
+} Undeclared;
+
+/* Of Undeclared: each name that OUTPUT says has no declaration. */
+GArray *diagnostics_undeclared(const char *output);
+
 /* The first few errors in OUTPUT, with no path in FOLDER. All of OUTPUT if it has none of a known
  * shape. */
 char *diagnostics_summarize(const char *output, const char *folder);

@@ -3,9 +3,12 @@
 #include "base/outputs.h"
 #include "base/text.h"
 #include "build/arguments.h"
+#include "build/globs.h"
 #include "build/head.h"
 #include "build/probe.h"
 #include "build/shim.h"
+#include "build/shim_build.h"
+#include "build/system_libraries.h"
 #include "build/values.h"
 #include "workload/operand.h"
 
@@ -144,7 +147,44 @@ static gboolean make_cases(GPtrArray *units, GError **error)
     return units->len > 0 || bad_input(error, "no variant matches --variant; %.600s", names->str);
 }
 
-/* Finds its functions, describes its cases, and queues the shim that they may need. */
+static gboolean check_count(const Code *code, gboolean as_rivals, GError **error)
+{
+    guint count = code->functions ? g_strv_length(code->functions) : 0;
+
+    if (as_rivals && count < 2)
+        return bad_input(error, "compare needs at least two functions, as in -f baseline -f other");
+    return count <= MAX_FUNCTIONS ||
+           bad_input(error, "more functions than the limit of %d", MAX_FUNCTIONS);
+}
+
+/* A name that was given keeps what the headers made of it. A glob's matches are symbols. */
+static void renew_targets(Unit *unit, char **functions)
+{
+    g_autofree Target *given = g_memdup2(unit->targets, sizeof unit->targets);
+    guint given_count = unit->target_count;
+
+    for (unit->target_count = 0; *functions; functions++) {
+        Target *target = &unit->targets[unit->target_count++];
+        *target = (Target){text_intern(*functions), text_intern(*functions)};
+        for (guint i = 0; i < given_count; i++)
+            if (g_str_equal(given[i].name, *functions))
+                *target = given[i];
+    }
+}
+
+static gboolean choose_functions(const struct builder *builder, GError **error)
+{
+    Code *code = builder->code;
+
+    if (!globs_expand(code, error) || !check_count(code, builder->request->as_rivals, error))
+        return FALSE;
+    for (guint i = 0; code->functions && i < builder->units->len; i++)
+        renew_targets(builder->units->pdata[i], code->functions);
+    code_choose_names(code);
+    return TRUE;
+}
+
+/* Finds its functions, and describes its cases. */
 static void describe_unit(const Code *code, Unit *unit)
 {
     for (Target *target = unit->targets; target < unit->targets + unit->target_count; target++) {
@@ -160,21 +200,18 @@ static void describe_unit(const Code *code, Unit *unit)
     for (guint i = 0; i < unit->cases->len; i++)
         if (!arguments_describe(unit, unit->cases->pdata[i], &unit->parameters[i], &unit->error))
             return;
-    shim_compile(unit);
 }
 
 static gboolean describe_units(const struct builder *builder, GError **error)
 {
-    Toolchain *tools = builder->session->tools;
-
     for (guint i = 0; i < builder->units->len; i++)
         if (!((Unit *)builder->units->pdata[i])->error)
             describe_unit(builder->code, builder->units->pdata[i]);
-    if (!toolchain_run(tools, error))
+    if (!shim_build(builder->code, builder->units, error))
         return FALSE;
     for (guint i = 0; i < builder->units->len; i++) {
         Unit *unit = builder->units->pdata[i];
-        if (unit->shim_step && toolchain_check(tools, unit->shim_step, &unit->error))
+        if (unit->shim_step && !unit->error)
             values_finish(unit, &unit->error);
     }
     return TRUE;
@@ -225,7 +262,7 @@ static gboolean is_stateless(const struct builder *builder, const Unit *unit, co
 {
     gboolean is_shipped = unit->workload->group && g_str_equal(target->name, unit->workload->name);
 
-    return (is_shipped || code_is_math_function(target->name)) &&
+    return (is_shipped || system_is_math_function(target->name)) &&
            !unit->workload->init[FROM_FILE].text && !unit->workload->reset[FROM_FILE].text &&
            !target->link && builder->code->files->len == 0 &&
            !builder->session->tools->options->libraries && !unit->options->init &&
@@ -264,7 +301,8 @@ static gboolean queue(const struct builder *builder, Unit *unit, GError **error)
     if (!code_link_into(builder->code, program, unit->links_shim ? unit->shim_step->product : NULL,
                         error))
         return FALSE;
-    if (program->arguments->len + program->links->len == 0 &&
+    if (program->arguments->len + program->links->len + g_hash_table_size(program->undefined) ==
+            0 &&
         !builder->session->tools->always_links)
         list->program = NULL;
     return TRUE;
@@ -278,8 +316,9 @@ static gboolean build_all(struct builder *builder, GError **error)
         ((Unit *)builder->units->pdata[i])->flags = flags;
     code_compile(builder->code, flags);
     if (!probe_units(builder->session->tools, builder->units, error) ||
-        !code_finish(builder->code, error) || !make_cases(builder->units, error) ||
-        !describe_units(builder, error))
+        !code_read(builder->code, error) || !choose_functions(builder, error) ||
+        !make_cases(builder->units, error) || !describe_units(builder, error) ||
+        !code_finish(builder->code, error))
         return FALSE;
     builder->library = make_library(builder);
     builder->common = builder->library ? NULL : session_new_program(builder->session);
@@ -296,6 +335,7 @@ gboolean functions_add(Session *session, const FunctionRequest *request, GError 
     struct builder builder = {session, request, units, &code};
 
     if (!code_open(&code, session, request->files, request->functions, error) ||
+        !check_count(&code, FALSE, error) ||
         !(assignments = cases_parse_assignments(&request->cases, error)))
         return FALSE;
     for (char **operand = request->workloads; *operand; operand++)

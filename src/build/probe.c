@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "build/debug_types.h"
 #include "build/diagnostics.h"
+#include "build/system_libraries.h"
 
 enum { X87_DIGITS = 64 };
 
@@ -85,7 +86,8 @@ static void write_questions(const Unit *unit, GString *source)
                                unit_name(unit, "parameter", i));
     for (guint i = 0; i < unit->target_count; i++) {
         const char *name = unit->targets[i].name;
-        if (syntax_is_identifier(name))
+        /* A vector function does not have the type of its scalar workload. */
+        if (syntax_is_identifier(name) && !system_is_vector_name(name))
             g_string_append_printf(source, " extern %s %s; void *%s = &%s;", function, name,
                                    unit_name(unit, "target", i), name);
     }

@@ -2,13 +2,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "build/undefined.h"
 
 Program *program_new(void)
 {
     Program *program = g_new(Program, 1);
-    *program =
-        (Program){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(),
-                  g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+    *program = (Program){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
+                         g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
+                         g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal)};
     return program;
 }
 
@@ -20,6 +21,7 @@ void program_free(gpointer any)
     g_ptr_array_unref(program->arguments);
     g_hash_table_unref(program->files);
     g_ptr_array_unref(program->sought);
+    g_hash_table_unref(program->undefined);
     g_clear_error(&program->error);
     g_free(program);
 }
@@ -94,7 +96,8 @@ void program_queue_link(Program *program, Toolchain *tools, char **runtime, cons
     Step *step = toolchain_compiler_with_flags(tools, "-runner");
 
     /* Not position-independent, so that any object links. */
-    step_add(step, tools->is_static ? "-static" : "-no-pie", "-Wl,-S", "-Wl,-z,noexecstack", NULL);
+    step_add(step, tools->is_static ? "-static" : "-no-pie", "-Wl,-S,--no-demangle",
+             "-Wl,-z,noexecstack", NULL);
     add_table(program, step, tools, job_file);
     step_add_all(step, "-L", tools->options->library_folders);
     step_add(step, "-Wl,--start-group", NULL);
@@ -102,13 +105,43 @@ void program_queue_link(Program *program, Toolchain *tools, char **runtime, cons
         step_add(step, program->arguments->pdata[i], NULL);
     step_add(step, "-Wl,--end-group", NULL);
     step_add_all(step, "", runtime);
+    program->plain_arguments = step->argv->len;
+    if (g_hash_table_size(program->undefined) > 0)
+        undefined_define(tools, step, program->undefined);
     program->step = step;
+}
+
+static const char *missing_link(const Program *program)
+{
+    for (guint i = 0; i < program->links->len; i++)
+        if (g_hash_table_contains(program->undefined, program->links->pdata[i]))
+            return program->links->pdata[i];
+    return NULL;
+}
+
+/* A linker may list only the first few. A function to time cannot be done without. */
+static gboolean link_with_undefined(Program *program, Toolchain *tools)
+{
+    while (!program->step->succeeded &&
+           undefined_collect(program->step->output, program->undefined) && !missing_link(program)) {
+        Step *step = toolchain_step(tools, NULL, NULL);
+        for (guint i = 0; i < program->plain_arguments; i++)
+            step_add(step, program->step->argv->pdata[i], NULL);
+        step->product = program->step->product;
+        undefined_define(tools, step, program->undefined);
+        program->step = step;
+        if (!toolchain_run(tools, &program->error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static void explain_failure(Program *program, const char *output)
 {
     const char *missing =
-        text_capture("undefined (?:reference to [`']|symbol: )([^'\\s]+)", output);
+        missing_link(program)
+            ? missing_link(program)
+            : text_capture("undefined (?:reference to [`']|symbol: )([^'\\s]+)", output);
     g_autoptr(GRegex) noise = g_regex_new(
         "^(.*: (definition of|reference to) \\S+|collect2:.*|.*linker command failed.*)$\\n?",
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -120,15 +153,12 @@ static void explain_failure(Program *program, const char *output)
     for (const GList *name = names; name; name = name->next)
         g_string_append_printf(files, "%s or ", (char *)name->data);
     if (missing && g_hash_table_contains(program->numbers, missing))
-        bad_input(&program->error,
-                  "no global symbol '%s' in %sthe libraries; name the file or the "
-                  "-l library that defines it, and see that it is .globl and not static",
-                  missing, files->str);
+        bad_input(
+            &program->error,
+            "no symbol '%s' in %sthe libraries; name the file or the -l library that defines it",
+            missing, files->str);
     else if (missing)
-        bad_input(&program->error,
-                  "the symbol '%s' is used but not defined; name the file or the -l "
-                  "library that defines it\n%.600s",
-                  missing, rest);
+        bad_input(&program->error, "%s\n%.600s", undefined_message(missing), rest);
     else
         bad_input(&program->error, "linking failed: %.1000s", rest);
 }
@@ -149,8 +179,10 @@ static void complete_target(struct latput_target *target, const char *output, Jo
         target->library = job_file_text(file, text_absolute_path(home));
 }
 
-void program_note_link(Program *program, const Toolchain *tools, JobFile *file)
+void program_note_link(Program *program, Toolchain *tools, JobFile *file)
 {
+    if (!link_with_undefined(program, tools))
+        return;
     const Step *step = program->step;
     g_autoptr(GString) output = g_string_new(step->output);
     GHashTableIter files;

@@ -7,14 +7,16 @@
 
 /* All the texts here are interned. */
 typedef struct {
-    GPtrArray *links;     /* symbols, in the order of `latput_links` */
-    GHashTable *numbers;  /* of each of those, from 1 */
-    GPtrArray *arguments; /* objects and libraries, for the linker */
-    GHashTable *files;    /* the name that the user knows for each of their files */
-    GPtrArray *sought;    /* each struct latput_target whose file only the linker can find */
+    GPtrArray *links;      /* symbols, in the order of `latput_links` */
+    GHashTable *numbers;   /* of each of those, from 1 */
+    GPtrArray *arguments;  /* objects and libraries, for the linker */
+    GHashTable *files;     /* the name that the user knows for each of their files */
+    GPtrArray *sought;     /* each struct latput_target whose file only the linker can find */
+    GHashTable *undefined; /* the symbols that its code uses and nothing defines */
     gboolean has_ifunc;
-    const Step *step; /* that links it, once that is due */
-    GError *error;    /* why that failed */
+    guint plain_arguments; /* how many of the step's come before those that define them */
+    const Step *step;      /* that links it, once that is due */
+    GError *error;         /* why that failed */
 } Program;
 
 Program *program_new(void);
@@ -32,5 +34,6 @@ void program_seek(Program *program, struct latput_target *target);
 /* Queues the step that links it with RUNTIME. With JOB_FILE, it measures that on its own. */
 void program_queue_link(Program *program, Toolchain *tools, char **runtime, const char *job_file);
 
-/* Completes the sought targets, which are in FILE, from that step. Or else sets its error. */
-void program_note_link(Program *program, const Toolchain *tools, JobFile *file);
+/* Completes the sought targets, which are in FILE, from that step. Or else sets its error. It is
+ * linked again if it only lacks symbols that may never be reached. */
+void program_note_link(Program *program, Toolchain *tools, JobFile *file);

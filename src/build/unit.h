@@ -4,8 +4,6 @@
 #include "build/code.h"
 #include "workload/cases.h"
 
-enum { MAX_FUNCTIONS = 64 };
-
 /* A function to time. */
 typedef struct {
     const char *name;        /* as the user gave it: [FILE:]SYMBOL */

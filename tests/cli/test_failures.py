@@ -18,7 +18,7 @@ LONG = "long f(long x)"
     (["double f(double x"], "brackets do not match"),
     (["double f(dubble x)"], "prototype 'double f(dubble x)': unknown type name 'dubble'"),
     (["double f(struct nope x)"], "'struct nope'"),
-    (["double nowhere(double x)"], "no global symbol 'nowhere'"),
+    (["double nowhere(double x)"], "no symbol 'nowhere'"),
     (["size_t strlen(const char *s)"], "add --arg 's=buffer(BYTES)'"),
     (["exp", "--arg", "y=1"], "no parameter 'y'; exp has x"),
     (["exp", "--arg", "x=unifrom(1,2)"], "did you mean uniform"),
