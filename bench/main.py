@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Callable, Iterable, NamedTuple
 
 import accuracy
+import checks
 import figures
 import instructions
 import library
@@ -49,6 +50,9 @@ PARTS = {
     "repeatability": Part(accuracy.run_repeatability, "repeated runs of five libm functions.", 0.1),
     "speed": Part(speed.run, "wall time, and the peak memory of the largest process.", 0.3),
     "rivals": Part(rivals.run, "repeated runs of `compare` on chains of multiplications."),
+    "checks": Part(checks.run, "`compare` at its defaults on mutants that an independent oracle finds to differ, and "
+                   "on right variants; wall time against `--no-check`, and against plain C loops on one CPU.",
+                   0.1, True),
     "instructions": Part(instructions.run, "two runs of the instruction table, the self-test, and any references."),
     "library": Part(library.run, "a program that times a chain of 30 multiplications with the library."),
     "peers": Part(peers.run, "each tool in turn on chains of 8 multiplications, at its defaults; the peers' "
