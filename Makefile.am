@@ -26,6 +26,8 @@ libcommand_a_SOURCES = \
 	src/workload/type.h src/workload/values_file.c src/workload/values_file.h \
 	src/workload/workload.c src/workload/workload.h \
 	src/build/arguments.c src/build/arguments.h src/build/code.c src/build/code.h \
+	src/build/code_place.c src/build/code_place.h src/build/crash.c src/build/crash.h \
+	src/build/disassembler.h \
 	src/build/code_symbols.c src/build/debug_types.c \
 	src/build/debug_types.h src/build/diagnostics.c src/build/diagnostics.h \
 	src/build/functions.c src/build/functions.h src/build/head.c src/build/head.h \
@@ -34,6 +36,17 @@ libcommand_a_SOURCES = \
 	src/build/probe.c src/build/probe.h src/build/program.c src/build/program.h \
 	src/build/runtime.c src/build/runtime.h src/build/session.c src/build/session.h \
 	src/build/shim.c src/build/shim.h src/build/toolchain.c src/build/toolchain.h \
+	src/build/debug_declarations.c src/build/debug_declarations.h \
+	src/build/debug_info.c src/build/debug_info.h \
+	src/build/declarations.c src/build/declarations.h \
+	src/build/globs.c src/build/globs.h \
+	src/build/libc_headers.c src/build/libc_headers.h \
+	src/build/shim_build.c src/build/shim_build.h \
+	src/build/source_names.c src/build/source_names.h \
+	src/build/statics.c src/build/statics.h \
+	src/build/system_libraries.c src/build/system_libraries.h \
+	src/build/undefined.c src/build/undefined.h \
+	src/build/locate.c \
 	src/build/unit.c src/build/unit.h src/build/values.c src/build/values.h
 nodist_libcommand_a_SOURCES = assets.S
 libcommand_a_CFLAGS = $(latput_CFLAGS) -DRUNNER_LDFLAGS='"$(RUNNER_LDFLAGS)"'

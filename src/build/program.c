@@ -96,7 +96,7 @@ void program_queue_link(Program *program, Toolchain *tools, char **runtime, cons
     Step *step = toolchain_compiler_with_flags(tools, "-runner");
 
     /* Not position-independent, so that any object links. */
-    step_add(step, tools->is_static ? "-static" : "-no-pie", "-Wl,-S,--no-demangle",
+    step_add(step, tools->is_static ? "-static" : "-no-pie", "-Wl,--no-demangle",
              "-Wl,-z,noexecstack", NULL);
     add_table(program, step, tools, job_file);
     step_add_all(step, "-L", tools->options->library_folders);

@@ -4,6 +4,7 @@
 #include "build/crash.h"
 #include "build/launch.h"
 #include "build/runtime.h"
+#include "build/undefined.h"
 
 #include <glib/gstdio.h>
 
@@ -256,6 +257,7 @@ static gboolean measure(Session *session, const char *job_file, GError **error)
     if (!document)
         return FALSE;
     crash_explain_all(document, session->tools->folder);
+    undefined_explain(document);
     json_decref(session->document);
     session->document = document;
     session->status = status == STATUS_OK || status == STATUS_BAD_INPUT ? status : STATUS_FAILED;

@@ -80,7 +80,7 @@ void *shim_formula(Unit *unit, const struct latput_signature *signature, const P
 {
     g_autoptr(GString) text = start_function(unit, "double", signature, expression, 1);
 
-    diagnostics_append(text, expression->origin, "return %s; }", expression->text);
+    diagnostics_append(text, expression->origin, "return (double)(%s); }", expression->text);
     return shim_link(unit, shim_define(unit, text->str));
 }
 
@@ -93,19 +93,4 @@ void *shim_function(Unit *unit, const char *name)
                        "extern %s %s, LATPUT_NAME LATPUT_ALIAS(%s);",
                        unit_name(unit, "function", 0), name, name);
     return shim_link(unit, shim_define(unit, text->str));
-}
-
-void shim_compile(Unit *unit)
-{
-    g_autoptr(GString) types = g_string_new(NULL);
-
-    if (unit->links_shim)
-        unit_own_program(unit);
-    else if (unit->shim->len == 0)
-        return;
-    diagnostics_append(types, OUR_ORIGIN,
-                       "#define LATPUT_QUOTE(NAME) #NAME\n"
-                       "#define LATPUT_ALIAS(NAME) __attribute__((alias(LATPUT_QUOTE(NAME))))");
-    unit_write_types(unit, types);
-    unit->shim_step = unit_compile(unit, g_string_prepend(unit->shim, types->str));
 }

@@ -19,6 +19,3 @@ void *shim_function(Unit *unit, const char *name);
 
 /* A name for TYPE in C: its own if it is a number, and else DECLARED. */
 const char *shim_type_name(const struct latput_type *type, const char *declared);
-
-/* Queues the unit's `shim_step`, if it needs one. */
-void shim_compile(Unit *unit);

@@ -107,8 +107,6 @@ static gboolean take_operands(FunctionRequest *request, char **operands, GError 
                          "name a workload: a shipped one such as expf, an inputs file, or a "
                          "prototype such as 'double f(double x)'; see %s --help",
                          g_get_prgname());
-    if (request->as_rivals && functions < 2)
-        return bad_input(error, "compare needs at least two functions, as in -f baseline -f other");
     return functions <= MAX_FUNCTIONS ||
            bad_input(error, "more functions than the limit of %d", MAX_FUNCTIONS);
 }

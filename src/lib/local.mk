@@ -2,6 +2,7 @@
 
 library_sources = \
 	arch/abi.h arch/asm.inc arch/backend.h arch/capture.h arch/emit.h arch/guard.h \
+	arch/fault.h arch/guard_entry.h src/lib/inputs/crash.c src/lib/inputs/crash.h \
 	src/lib/api/library.c src/lib/base/base.c src/lib/base/base.h src/lib/base/memory.c \
 	src/lib/base/memory.h src/lib/call/caller.c src/lib/call/caller.h \
 	src/lib/call/code_buffer.c src/lib/call/code_buffer.h src/lib/call/convention.c \
@@ -40,6 +41,7 @@ library_sources = \
 	src/lib/stats/thresholds.h src/lib/type/signature.h src/lib/type/value.c \
 	src/lib/type/value.h
 runner_sources = \
+	src/runner/crash_handler.c src/runner/crash_handler.h \
 	src/lib/call/load.c src/runner/job_file.h src/runner/job_loader.c \
 	src/runner/job_loader.h src/runner/runner.c src/runner/runner.h src/runner/supervisor.c \
 	src/runner/supervisor.h src/runner/worker.c src/runner/worker.h
@@ -47,11 +49,11 @@ runtime_sources = $(library_sources) $(runner_sources) src/runner/main.c
 x86_64_sources = \
 	arch/x86_64/abi.c arch/x86_64/arch.h arch/x86_64/capture.S arch/x86_64/emit.c \
 	arch/x86_64/guard.c arch/x86_64/guard_stub.S arch/x86_64/identify.c \
-	arch/x86_64/timing.S
+	arch/x86_64/fault.c arch/x86_64/timing.S
 aarch64_sources = \
 	arch/aarch64/abi.c arch/aarch64/arch.h arch/aarch64/capture.S arch/aarch64/emit.c \
 	arch/aarch64/guard.c arch/aarch64/guard_stub.S arch/aarch64/identify.c \
-	arch/aarch64/timing.S
+	arch/aarch64/fault.c arch/aarch64/timing.S
 
 lib_LIBRARIES = liblatput.a
 liblatput_a_SOURCES = $(library_sources)

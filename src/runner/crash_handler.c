@@ -6,6 +6,9 @@
 static struct latput_crash *record;
 static pid_t worker; /* children of the code under test share the record, but are not to fill it */
 
+/* A program whose code uses undefined symbols has this. */
+void latput_name_undefined(const void *address) __attribute__((weak));
+
 static void on_crash(int number, siginfo_t *details, void *ucontext)
 {
     static atomic_flag is_taken = ATOMIC_FLAG_INIT;
@@ -18,6 +21,8 @@ static void on_crash(int number, siginfo_t *details, void *ucontext)
         while (atomic_flag_test_and_set(&is_taken))
             pause(); /* until the thread that crashed first has ended the process */
         latput_crash_record(record, details, ucontext);
+        if (latput_name_undefined && number == SIGSEGV)
+            latput_name_undefined(details->si_addr);
     }
     signal(number, SIG_DFL);
     raise(number);

@@ -242,7 +242,7 @@ static bool call(struct latput_guarded_call *guarded, bool is_forgiving, struct 
     fault.wrote = false;
     fault.is_forgiving = is_forgiving;
     fault.escape = &escape;
-    latput_arch_guard_arm(guarded->function, &guarded->call->convention);
+    latput_arch_guard_arm(guarded->function, &guarded->call->convention, 0);
     guarded->activity->row_is_known = true;
     latput_enter(guarded->activity, guarded->phase);
     if (sigsetjmp(escape, 0) == 0)
