@@ -11,6 +11,7 @@
 #include "build/system_libraries.h"
 #include "build/values.h"
 #include "workload/operand.h"
+#include "workload/vector_name.h"
 
 enum { FUNCTION_WEIGHT = 30 };
 
@@ -121,9 +122,12 @@ static char **vector_flags(const struct builder *builder)
         const Prototype *prototype = workload ? workload->prototype : NULL;
         for (guint j = 0; prototype && j < prototype->parameters->len; j++)
             g_string_append_printf(types, "%s;", prototype_parameter(prototype, j)->before);
-        if (prototype && prototype->result)
-            g_string_append_printf(types, "%s;", prototype->result);
+        if (prototype)
+            g_string_append_printf(types, "%s;%s", prototype->result ? prototype->result : "",
+                                   vector_name_type(prototype->name));
     }
+    for (char **name = builder->request->functions; name && *name; name++)
+        g_string_append(types, vector_name_type(code_symbol_of(*name)));
     return type_vector_flags(types->str, builder->session->tools->architecture);
 }
 
@@ -176,7 +180,7 @@ static gboolean choose_functions(const struct builder *builder, GError **error)
 {
     Code *code = builder->code;
 
-    if (!globs_expand(code, error) || !check_count(code, builder->request->as_rivals, error))
+    if (!globs_expand(code, error) || !check_count(code, builder->request->cases.compares, error))
         return FALSE;
     for (guint i = 0; code->functions && i < builder->units->len; i++)
         renew_targets(builder->units->pdata[i], code->functions);
@@ -195,11 +199,19 @@ static void describe_unit(const Code *code, Unit *unit)
             return;
         if (target->location.is_sought)
             unit_own_program(unit);
-    }
-    unit->parameters = g_new(struct latput_function_job, unit->cases->len);
-    for (guint i = 0; i < unit->cases->len; i++)
-        if (!arguments_describe(unit, unit->cases->pdata[i], &unit->parameters[i], &unit->error))
+        if (!(target->lanes = vector_name_lanes(code_symbol_of(target->name),
+                                                unit->workload->prototype, &unit->error)))
             return;
+    }
+    unit->parameters = g_new(struct latput_function_job, unit->cases->len * unit->target_count);
+    for (guint i = 0; i < unit->cases->len * unit->target_count; i++) {
+        const guint target = i % unit->target_count, lanes = unit->targets[target].lanes;
+        if (target > 0 && lanes == unit->targets[target - 1].lanes)
+            unit->parameters[i] = unit->parameters[i - 1];
+        else if (!arguments_describe(unit, unit->cases->pdata[i / unit->target_count], lanes,
+                                     &unit->parameters[i], &unit->error))
+            return;
+    }
 }
 
 static gboolean describe_units(const struct builder *builder, GError **error)
@@ -247,7 +259,8 @@ static void describe_target(const struct builder *builder, Program *program, con
 
     *described = (struct latput_target){
         target->link, job_file_text(file, program ? location->library : builder->library),
-        job_file_text(file, location->symbol), job_file_text(file, location->file)};
+        job_file_text(file, location->symbol), job_file_text(file, location->file),
+        location->keeps_vectors || g_str_has_prefix(code_symbol_of(target->name), "_ZGVn")};
     if (location->is_sought) {
         program_seek(program, described);
     } else if (program && is_in_object(location)) {
@@ -262,11 +275,8 @@ static gboolean is_stateless(const struct builder *builder, const Unit *unit, co
 {
     gboolean is_shipped = unit->workload->group && g_str_equal(target->name, unit->workload->name);
 
-    return (is_shipped || system_is_math_function(target->name)) &&
-           !unit->workload->init[FROM_FILE].text && !unit->workload->reset[FROM_FILE].text &&
-           !target->link && builder->code->files->len == 0 &&
-           !builder->session->tools->options->libraries && !unit->options->init &&
-           !unit->options->reset;
+    return (is_shipped || system_is_math_function(target->name)) && !unit->links_shim &&
+           builder->code->files->len == 0 && !builder->session->tools->options->libraries;
 }
 
 static void add_jobs(const struct builder *builder, const Unit *unit, guint number, JobList *list)
@@ -276,12 +286,12 @@ static void add_jobs(const struct builder *builder, const Unit *unit, guint numb
 
     for (guint i = 0; i < unit->target_count; i++) {
         const Target *target = &unit->targets[i];
-        struct latput_function_job *parameters =
-            job_file_copy(file, &unit->parameters[number], sizeof *parameters);
+        struct latput_function_job *parameters = job_file_copy(
+            file, &unit->parameters[number * unit->target_count + i], sizeof *parameters);
         describe_target(builder, list->program, target, &parameters->target);
         json_object_set_new(head, "name", text_to_json(target->name));
         struct latput_job job = job_file_job(file, "function", head, parameters);
-        job.is_rival = builder->request->as_rivals && i > 0;
+        job.is_rival = builder->request->cases.compares && i > 0;
         job.is_stateless = is_stateless(builder, unit, target);
         g_array_append_val(list->jobs, job);
     }

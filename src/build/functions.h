@@ -7,7 +7,7 @@ typedef struct {
     char **workloads, **files;
     char **functions; /* [FILE:]SYMBOL; without them, each workload's own function */
     CaseOptions cases;
-    gboolean as_rivals;
+
 } FunctionRequest;
 
 /* A workload that cannot be built becomes a failed result; the others go on. */

@@ -30,7 +30,7 @@ static void add_digest(json_t *head, const Case *one)
     }
     for (guint i = 0; i < one->specs->len; i++) {
         const Spec *spec = one->specs->pdata[i];
-        for (guint row = 0; spec->kind == SPEC_FILE && spec->values[row]; rows = MAX(rows, row)) {
+        for (guint row = 0; spec_is_listed(spec) && spec->values[row]; rows = MAX(rows, row)) {
             const char *value = spec->values[row++];
             g_checksum_update(digest, (const guchar *)value, (gssize)strlen(value) + 1);
         }

@@ -135,11 +135,18 @@ static void note_pointers(JobFile *file, const void *const *places, size_t count
     note_pointers(FILE, (const void *[]){__VA_ARGS__}, \
                   G_N_ELEMENTS(((const void *[]){__VA_ARGS__})))
 
+static void note_formula(JobFile *file, const struct latput_formula *formula)
+{
+    NOTE(file, &formula->member, &formula->compute);
+}
+
 static void note_source(JobFile *file, const struct latput_source *source)
 {
     const void *const *strings = source->values;
 
-    NOTE(file, &source->target.name, &source->target.type, &source->values);
+    NOTE(file, &source->target.name, &source->target.type, &source->values, &source->formulas);
+    for (size_t i = 0; source->formulas && i < source->count; i++)
+        note_formula(file, &source->formulas[i]);
     if (!latput_is_pointer(source->target.type) || source->draw > LATPUT_SEQUENCE ||
         !offset_of(file, strings))
         return;
@@ -148,32 +155,39 @@ static void note_source(JobFile *file, const struct latput_source *source)
             NOTE(file, &strings[i]);
 }
 
-static void note_formula(JobFile *file, const struct latput_formula *formula)
+static void note_inputs(JobFile *file, const struct latput_inputs *inputs)
 {
-    NOTE(file, &formula->member, &formula->compute);
+    NOTE(file, &inputs->sources, &inputs->expressions, &inputs->buffers, &inputs->feeds,
+         &inputs->file, &inputs->lines, &inputs->init, &inputs->reset, &inputs->after,
+         &inputs->per_unit);
+    note_formula(file, &inputs->per);
+    note_formula(file, &inputs->per_factor);
+    for (size_t i = 0; i < inputs->source_count; i++)
+        note_source(file, &inputs->sources[i]);
+    for (size_t i = 0; i < inputs->expression_count; i++) {
+        NOTE(file, &inputs->expressions[i].base, &inputs->expressions[i].evaluate);
+        note_source(file, &inputs->expressions[i].source);
+    }
+    for (size_t i = 0; i < inputs->buffer_count; i++) {
+        NOTE(file, &inputs->buffers[i].text);
+        for (int part = 0; part < LATPUT_SHAPE_PARTS; part++)
+            note_formula(file, &inputs->buffers[i].shape[part]);
+        note_source(file, &inputs->buffers[i].fill);
+    }
 }
 
 static void note_function(JobFile *file, const struct latput_function_job *job)
 {
-    const struct latput_signature *signature = job->signature;
-    const struct latput_inputs *inputs = job->inputs;
-
     NOTE(file, &job->target.address, &job->target.library, &job->target.symbol, &job->target.file,
-         &job->signature, &job->inputs, &signature->members, &signature->result, &inputs->sources,
-         &inputs->buffers, &inputs->feeds, &inputs->file, &inputs->lines, &inputs->init,
-         &inputs->reset, &inputs->per_unit);
-    note_formula(file, &inputs->per);
-    for (size_t i = 0; i < signature->member_count; i++)
-        NOTE(file, &signature->members[i].name, &signature->members[i].type);
-    for (size_t i = 0; i < inputs->source_count; i++)
-        note_source(file, &inputs->sources[i]);
-    for (size_t i = 0; i < inputs->buffer_count; i++) {
-        const struct latput_buffer *buffer = &inputs->buffers[i];
-        note_formula(file, &buffer->length);
-        note_formula(file, &buffer->align);
-        note_formula(file, &buffer->offset);
-        note_formula(file, &buffer->pad);
-        note_source(file, &buffer->fill);
+         &job->signature, &job->inputs, &job->domains);
+    for (const struct latput_domain *domain = job->domains;
+         domain < job->domains + job->domain_count; domain++) {
+        const struct latput_signature *signature = domain->signature;
+        NOTE(file, &domain->signature, &domain->inputs, &signature->members, &signature->result,
+             &signature->result_pointee);
+        for (size_t i = 0; i < signature->member_count; i++)
+            NOTE(file, &signature->members[i].name, &signature->members[i].type);
+        note_inputs(file, domain->inputs);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "base/text.h"
 
 #include <sys/statvfs.h>
 
@@ -9,7 +10,7 @@
 
 struct watch {
     GArray *jobs;
-    Progress progress;
+    Progress progress, checking;
     guint done;
 };
 
@@ -17,11 +18,18 @@ static void on_progress(const char *line, void *context)
 {
     struct watch *watch = context;
     char *rest;
-    guint64 index = g_ascii_strtoull(line, &rest, 10), percent = g_ascii_strtoull(rest, NULL, 10);
+    guint64 index = g_ascii_strtoull(line, &rest, 10), percent = g_ascii_strtoull(rest, &rest, 10);
 
     if (index >= watch->jobs->len || percent > 100)
         return;
     JobProgress *job = &g_array_index(watch->jobs, JobProgress, index);
+    if (*rest == ' ') {
+        if (watch->checking.total == 0 || percent < watch->checking.done)
+            watch->checking = progress_start(100);
+        progress_show(&watch->checking, percent,
+                      text_format("checking %s on every input", job->name));
+        return;
+    }
     if (percent > job->percent) {
         watch->done += job->weight * (percent - job->percent);
         job->percent = percent;
@@ -51,6 +59,7 @@ json_t *launch_runner(Toolchain *tools, const char *runner, const char *job_file
     step->library_path = library_path;
     g_autofree char *text =
         step_capture(step, folder, is_watched ? on_progress : NULL, &watch, exit_status, error);
+    progress_clear(&watch.checking);
     progress_clear(&watch.progress);
 
     json_t *document = text ? json_loads(text, 0, NULL) : NULL;

@@ -82,8 +82,12 @@ static void write_questions(const Unit *unit, GString *source)
     diagnostics_append(source, prototype->origin, "%s *%s;", function,
                        unit_name(unit, "signature", 0));
     for (guint i = 0; i < prototype->parameters->len; i++)
-        g_string_append_printf(source, " %s *%s;", unit_name(unit, "type", i),
-                               unit_name(unit, "parameter", i));
+        g_string_append_printf(
+            source,
+            " %s *%s; const size_t %s = __builtin_types_compatible_p(%s, %s) ? 0 : sizeof(%s);",
+            unit_name(unit, "type", i), unit_name(unit, "parameter", i),
+            unit_name(unit, "array", i), unit_name(unit, "type", i), unit_name(unit, "declared", i),
+            unit_name(unit, "declared", i));
     for (guint i = 0; i < unit->target_count; i++) {
         const char *name = unit->targets[i].name;
         /* A vector function does not have the type of its scalar workload. */
@@ -132,6 +136,11 @@ static const char *read_parameter(const struct findings *findings, const Unit *u
 
     if (problem)
         return problem;
+    /* A typedef of an array. */
+    const guint64 array_bytes = read_number(findings->object, unit_name(unit, "array", index));
+    if (array_bytes > 0 && type->pointee_bytes > 0)
+        prototype_parameter(unit->workload->prototype, index)->array_length =
+            text_format("%" G_GUINT64_FORMAT, array_bytes / type->pointee_bytes);
     if (index >= function->parameter_count) {
         type_promote(&type->layout);
         return check_width(findings, type);

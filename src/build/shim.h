@@ -9,10 +9,22 @@ const char *shim_define(Unit *unit, const char *definition);
 /* What stands for the address of such a SYMBOL in a job. */
 void *shim_link(Unit *unit, const char *symbol);
 
-/* Links to a function that runs the parts of HOOK, or returns EXPRESSION. Those may name the
- * members of a row of SIGNATURE. NULL for a hook without text. */
-void *shim_hook(Unit *unit, const struct latput_signature *signature, const Phrase *hook);
-void *shim_formula(Unit *unit, const struct latput_signature *signature, const Phrase *expression);
+/* The names that the user's C can use: the members of a row, and the values that they have. */
+typedef struct {
+    Unit *unit;
+    const struct latput_signature *signature;
+    const GPtrArray *specs;
+} Scope;
+
+/* Links to a function that runs the parts of HOOK, or returns EXPRESSION. NULL for a hook without
+ * text. */
+void *shim_hook(const Scope *scope, const Phrase *hook, gboolean has_result);
+void *shim_formula(const Scope *scope, const Phrase *expression);
+
+/* The symbol of a function that stores SPEC's one value as TARGET, whose type C calls DECLARED
+ * unless it is a variable. */
+const char *shim_expression(const Scope *scope, const Spec *spec,
+                            const struct latput_member *target, const char *declared);
 
 /* A link to the function NAME that the headers define. */
 void *shim_function(Unit *unit, const char *name);

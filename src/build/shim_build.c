@@ -27,7 +27,8 @@ static void guess(struct attempt *attempt)
 {
     const Unit *unit = attempt->unit;
 
-    if (unit_header(unit, 0) || !unit->links_shim || syntax_mentions(unit->shim->str, "extern"))
+    if (unit_header(unit, 0) || !(unit->links_shim || unit->may_link_shim) ||
+        syntax_mentions(unit->shim->str, "extern"))
         return;
     g_autoptr(GPtrArray) names = source_identifiers(unit->shim->str);
     for (guint i = 0; i < names->len; i++)
@@ -59,7 +60,7 @@ static void queue(const struct attempt *attempt)
     declarations_write(&attempt->declarations, source);
     Step *step = unit_compile(unit, g_string_append(source, unit->shim->str));
     /* Constants alone call nothing, and there may be millions of them to warn about. */
-    if (unit->links_shim || attempt->declarations.names->len > 0)
+    if (unit->links_shim || unit->may_link_shim || attempt->declarations.names->len > 0)
         ask_for_warnings(step);
     unit->shim_step = step;
 }
@@ -88,6 +89,19 @@ static gboolean declare_missing(struct attempt *attempt)
     return added && !unit->error;
 }
 
+static void explain_assignment(GError **error)
+{
+    if (!*error ||
+        !g_regex_match_simple("read-only variable|assign to variable|address of register",
+                              (*error)->message, G_REGEX_RAW, 0))
+        return;
+    g_autoptr(GError) cause = g_steal_pointer(error);
+    bad_input(error,
+              "%s\nA hook cannot change an argument: give it its value with --arg, as in --arg "
+              "'NAME=once(EXPRESSION)'",
+              cause->message);
+}
+
 /* Returns whether it must be compiled again. */
 static gboolean review(struct attempt *attempt)
 {
@@ -105,6 +119,7 @@ static gboolean review(struct attempt *attempt)
         return TRUE;
     if (!unit->error && declarations_check_uses(&attempt->declarations, step->output, &unit->error))
         toolchain_check(code->session->tools, step, &unit->error);
+    explain_assignment(&unit->error);
     return FALSE;
 }
 

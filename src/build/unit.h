@@ -10,6 +10,7 @@ typedef struct {
     const char *linker_name; /* what the headers turn that into; "" if they define it */
     Location location;
     void *link; /* where the headers define it */
+    guint lanes;
 } Target;
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     guint target_count;
     GPtrArray *specs; /* all that its cases might have */
     GPtrArray *cases;
-    struct latput_function_job *parameters; /* of each case, without a target */
+    struct latput_function_job *parameters; /* of each case and target */
     gboolean header_declares; /* the function's type is its header's, not the workload's */
     GError *error;            /* why it cannot be built */
 
@@ -31,6 +32,7 @@ typedef struct {
     GHashTable *shim_symbols; /* of each definition, so that a sweep's points share theirs */
     const Step *shim_step;
     gboolean links_shim;    /* jobs call into it, or its headers hold code or data */
+    gboolean may_link_shim; /* unless the compiler finds its expressions to be constants */
     Program *program;       /* NULL unless it needs one of its own */
     GPtrArray *conversions; /* of its values, in order */
     GHashTable *columns;    /* what the points of a sweep share */

@@ -21,8 +21,10 @@ struct conversion {
     Cells cells;
     const struct latput_type *type;
     char *array;
-    GPtrArray *places; /* that point to the array */
-    GArray *left;      /* the indices of the cells that need the compiler */
+    GPtrArray *places;      /* that point to the array */
+    GPtrArray *expressions; /* that need their function, if the variable `is_constant` is 0 */
+    const char *is_constant;
+    GArray *left; /* the indices of the cells that need the compiler */
     const char *symbol,
         *exact_symbol; /* in the shim: of the array, and of a `struct exact` for those */
 };
@@ -31,6 +33,7 @@ void values_free_conversion(gpointer any)
 {
     struct conversion *conversion = any;
     g_ptr_array_unref(conversion->places);
+    g_ptr_array_unref(conversion->expressions);
     g_array_unref(conversion->left);
     g_free(conversion);
 }
@@ -131,6 +134,9 @@ static const char *define_array(const struct conversion *conversion, const char 
         gboolean fills_lanes = type->form == LATPUT_LANES && !memchr(cell.text, '{', cell.length);
         start_cell(text, &cell, &line);
         g_string_append_printf(text, "[%u] = ", i);
+        if (conversion->cells.may_vary)
+            g_string_append_printf(text, "!__builtin_constant_p((%.*s)) ? 0 : ", cell.length,
+                                   cell.text);
         for (guint lane = 0; lane < (fills_lanes ? type->field_count : 1); lane++)
             g_string_append_printf(text, "%.*s,", cell.length, cell.text);
     }
@@ -193,8 +199,8 @@ static gboolean read_array(const struct conversion *conversion, const Object *sh
     return TRUE;
 }
 
-gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type *type,
-                        const char *declared, const void **array, GError **error)
+static struct conversion *convert(Unit *unit, const Cells *cells, const struct latput_type *type,
+                                  const char *declared, const void **array, GError **error)
 {
     JobFile *file = unit->session->file;
     type = job_file_type(file, type);
@@ -209,11 +215,12 @@ gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type
                                           type,
                                           job_file_reserve(file, (size_t)cells->count * type->size),
                                           g_ptr_array_new(),
-                                          g_array_new(FALSE, FALSE, sizeof(guint))};
+                                          g_ptr_array_new(),
+                                          .left = g_array_new(FALSE, FALSE, sizeof(guint))};
         g_ptr_array_add(unit->conversions, conversion);
         g_hash_table_insert(unit->columns, (char *)key, conversion);
         if (!read_literals(conversion, error))
-            return FALSE;
+            return NULL;
         if (conversion->left->len > 0) {
             conversion->symbol = define_array(conversion, declared);
             conversion->exact_symbol = type_is_number(type) ? define_exact(conversion) : NULL;
@@ -221,7 +228,48 @@ gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type
     }
     g_ptr_array_add(conversion->places, array);
     *array = conversion->array;
+    return conversion;
+}
+
+gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type *type,
+                        const char *declared, const void **array, GError **error)
+{
+    return convert(unit, cells, type, declared, array, error) != NULL;
+}
+
+gboolean values_convert_if_constant(Unit *unit, const Cells *cells,
+                                    struct latput_expression *expression, const char *symbol,
+                                    GError **error)
+{
+    Cells own = *cells;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    own.may_vary = TRUE;
+    struct conversion *conversion = convert(unit, &own, expression->source.target.type, NULL,
+                                            &expression->source.values, error);
+    if (!conversion)
+        return FALSE;
+    diagnostics_append(text, cells->origin, "const char LATPUT_NAME = __builtin_constant_p((%s));",
+                       cells->texts[0]);
+    conversion->is_constant = shim_define(unit, text->str);
+    expression->evaluate = (void *)symbol;
+    g_ptr_array_add(conversion->expressions, expression);
     return TRUE;
+}
+
+/* Until now, each has had its function's symbol in place of a link. */
+static void settle_expressions(const struct conversion *conversion, const Object *shim)
+{
+    for (guint i = 0; i < conversion->expressions->len; i++) {
+        struct latput_expression *expression = conversion->expressions->pdata[i];
+        g_autoptr(GBytes) flag = object_variable(shim, conversion->is_constant);
+        const gboolean is_constant =
+            g_bytes_get_size(flag) == 1 && *(const char *)g_bytes_get_data(flag, NULL);
+
+        expression->evaluate =
+            is_constant ? NULL : shim_link(conversion->unit, (const char *)expression->evaluate);
+        expression->stage = is_constant ? 0 : expression->stage;
+    }
 }
 
 gboolean values_finish(Unit *unit, GError **error)
@@ -230,6 +278,7 @@ gboolean values_finish(Unit *unit, GError **error)
 
     for (guint i = 0; shim && i < unit->conversions->len; i++) {
         const struct conversion *conversion = unit->conversions->pdata[i];
+        settle_expressions(conversion, shim);
         if (conversion->symbol && !read_array(conversion, shim, error))
             return FALSE;
     }

@@ -9,7 +9,8 @@ typedef struct {
     const GArray *rows;
     guint column, count;
     Origin origin;
-    const char *name; /* of what they are for */
+    const char *name;  /* of what they are for */
+    gboolean may_vary; /* and then count as zero */
 } Cells;
 
 /* Literals are read here; if there is anything else, the shim gets all the cells, as values of the
@@ -17,6 +18,12 @@ typedef struct {
  */
 gboolean values_convert(Unit *unit, const Cells *cells, const struct latput_type *type,
                         const char *declared, const void **array, GError **error);
+
+/* For one cell, which is a number: if the compiler finds it to be no constant, EXPRESSION gets the
+ * shim's function SYMBOL in place of values. */
+gboolean values_convert_if_constant(Unit *unit, const Cells *cells,
+                                    struct latput_expression *expression, const char *symbol,
+                                    GError **error);
 
 /* Reads the rest from the compiled shim. */
 gboolean values_finish(Unit *unit, GError **error);

@@ -3,6 +3,7 @@
 #include "base/outputs.h"
 #include "base/text.h"
 #include "cli/events.h"
+#include "cli/repeat.h"
 #include "lib/stats/thresholds.h"
 
 #include <sched.h>
@@ -263,6 +264,8 @@ enum status measuring_finish(Measuring *measuring, GError **error)
         return STATUS_OK;
 
     json_t *document = measuring->session->document;
+    if (measuring->words)
+        repeat_add_commands(document, measuring->words);
     gboolean any_measured = report_errors(measuring, json_object_get(document, "results"));
     if (!output_write(&measuring->output, document, error))
         return STATUS_FAILED;

@@ -9,6 +9,7 @@ typedef struct {
     Output output;
     SessionOptions options;
     Session *session;
+    char **words; /* borrowed: the command line from the command on, if it can fail checks */
 } Measuring;
 
 void measuring_clear(Measuring *measuring);

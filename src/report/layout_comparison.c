@@ -23,10 +23,13 @@ static struct cell ratio_cell(Pool *pool, const struct ratio *ratio)
 static void add_ratios(Page *page, const Run *run, const char *source)
 {
     const char *baseline = run->results[0].name;
-    for (size_t i = 0; i < run->result_count; i++)
+    bool has_lanes = false;
+    for (size_t i = 0; i < run->result_count; i++) {
         baseline = run->results[i].baseline ? run->results[i].baseline : baseline;
-    const char *title =
-        pool_printf(page->pool, "Cycles relative to %s, with 99%% intervals", baseline);
+        has_lanes |= run->results[i].lanes > 1;
+    }
+    const char *title = pool_printf(page->pool, "Cycles %srelative to %s, with 99%% intervals",
+                                    has_lanes ? "for each lane, " : "", baseline);
     struct table *table =
         page_add_table(page, pool_join(page->pool, title, ": ", source),
                        (struct column[]){{"function", COLUMN_TEXT, false},
@@ -49,7 +52,7 @@ static const char *describe_checks(Pool *pool, const Run *run, const char *name)
 {
     const struct result *worst = NULL;
     double inputs = 0;
-    size_t failures = 0;
+    size_t failures = 0, warnings = 0;
     for (size_t i = 0; i < run->result_count; i++) {
         const struct result *result = &run->results[i];
         if (!g_str_equal(result->name, name))
@@ -57,17 +60,25 @@ static const char *describe_checks(Pool *pool, const Run *run, const char *name)
         failures += result->error != NULL;
         if (!result->check)
             continue;
+        warnings += result->warnings && strstr(result->warnings, "outside the stated range");
         inputs += result->check->inputs;
         if (!worst || result->check->max_ulps > fmax(worst->check->max_ulps, 0))
             worst = result;
     }
-    const char *text = failures ? "FAILED, as shown above" : "no difference from the baseline";
+    if (worst && worst->check->is_skipped)
+        return "NOT CHECKED against the baseline (--no-check)";
+    const char *text = failures ? "FAILED, as shown above"
+                       : warnings
+                           ? "no difference within the stated range, but see the warning above"
+                           : "no difference from the baseline";
     if (worst && worst->check->max_ulps > 0) {
         text = pool_printf(pool, "%slargest error %.3g ULP", failures ? "FAILED; " : "",
                            worst->check->max_ulps);
         text = pool_join(pool, text, " at ", worst->check->worst_input);
     }
-    return inputs > 0 ? pool_printf(pool, "%s (%.0f inputs checked)", text, inputs) : text;
+    return inputs > 0 ? pool_printf(pool, "%s (%s%.0f inputs checked)", text,
+                                    worst->check->is_exhaustive ? "exhaustive: " : "", inputs)
+                      : text;
 }
 
 static void add_checks(Page *page, const Run *run, const char *source)
@@ -79,6 +90,22 @@ static void add_checks(Page *page, const Run *run, const char *source)
         if (result->check && g_hash_table_add(seen, (gpointer)result->name))
             table_add_fact(facts, result->name, describe_checks(page->pool, run, result->name));
     }
+}
+
+/* The first of each function, since the points of a sweep mostly fail alike. */
+static void add_failures(Page *page, const Run *run, const char *source)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (const struct result *result = run->results; result < run->results + run->result_count;
+         result++)
+        if (result->failure && g_hash_table_add(seen, (gpointer)result->name))
+            page_add(
+                page, BLOCK_LISTING,
+                pool_join(page->pool,
+                          pool_printf(page->pool, "How %s fails", result_title(page->pool, result)),
+                          ": ", source))
+                ->listing = result->failure;
 }
 
 static const struct ratio *ratio_to_baseline(const struct sweep_entry *entry, enum loop loop)
@@ -177,9 +204,11 @@ static void add_leads(Page *page, const Run *run, const char *source)
 
 void layout_comparison(Page *page, const Run *run, const char *source)
 {
-    if (run->result_count == 0 || !run_compares(run))
-        return;
-    add_ratios(page, run, source);
-    add_checks(page, run, source);
-    add_leads(page, run, source);
+    if (run->result_count > 0 && run_compares(run)) {
+        add_ratios(page, run, source);
+        add_checks(page, run, source);
+        add_leads(page, run, source);
+    }
+    if (run->result_count > 0)
+        add_failures(page, run, source);
 }

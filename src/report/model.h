@@ -60,6 +60,7 @@ struct operand_range {
 struct check {
     double inputs, max_ulps;
     const char *worst_input;
+    bool is_skipped, is_exhaustive;
 };
 
 enum kind { KIND_FUNCTION, KIND_INSTRUCTION, KIND_SNIPPET, KINDS };
@@ -89,6 +90,8 @@ struct result {
     const char *feed;       /* "z:x": the outputs that are the next call's inputs */
     const char *resolved, *call;
     const char *error, *skipped, *warnings, *notes;
+    const char *failure; /* lines that show a failed check, and how to repeat it */
+    double lanes;
 
     const char *baseline;
     struct ratio *versus[LOOPS];

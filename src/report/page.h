@@ -58,7 +58,8 @@ enum block_type {
     BLOCK_PARAGRAPH,
     BLOCK_TABLE,
     BLOCK_FACTS, /* a table with no header: labels and texts */
-    BLOCK_CHART
+    BLOCK_CHART,
+    BLOCK_LISTING /* lines that keep their spaces, and are never wrapped */
 };
 
 struct block {
@@ -67,6 +68,7 @@ struct block {
     enum tone tone;
     struct table table;
     struct chart chart;
+    const char *listing;
 };
 
 typedef struct page {

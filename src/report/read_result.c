@@ -189,17 +189,29 @@ static void read_check(const struct node *parent, struct result *result)
         return;
     result->check = pool_array(parent->reading->pool, 1, sizeof *result->check);
     *result->check = (struct check){node_number(&node, "inputs"), node_number(&node, "max-ulps"),
-                                    node_text(&node, "input")};
+                                    node_text(&node, "input"), node_flag(&node, "skipped"),
+                                    node_flag(&node, "exhaustive")};
 }
 
-static const char *read_text_list(const struct node *parent, const char *key)
+static const char *read_text_list(const struct node *parent, const char *key, const char *separator)
 {
     struct node list = node_short(node_array(parent, key));
     const char *joined = NULL;
     for (size_t i = 0; i < json_array_size(list.json); i++)
-        joined = pool_join(parent->reading->pool, joined, "; ",
+        joined = pool_join(parent->reading->pool, joined, separator,
                            node_scalar(node_as(node_item(&list, i), JSON_STRING)));
     return joined;
+}
+
+static const char *read_failure(const struct node *parent)
+{
+    struct node node = node_object(parent, "failure");
+    const char *command = node.json ? node_text(&node, "command") : NULL;
+
+    return node.json
+               ? pool_join(parent->reading->pool, read_text_list(&node, "details", "\n"), "\n",
+                           command ? pool_printf(parent->reading->pool, "$ %s", command) : NULL)
+               : NULL;
 }
 
 static bool is_listed(const struct node *list, const char *name)
@@ -294,13 +306,15 @@ void read_result(const struct node *node, struct result *result)
         .calls = node_number(node, "calls"),
         .floor_cycles = node_number(node, "floor-cycles"),
         .measuring_seconds = node_number(node, "measuring-seconds"),
-        .feed = read_text_list(node, "feed"),
+        .feed = read_text_list(node, "feed", "; "),
         .resolved = node_text(node, "resolved"),
         .call = node_text(node, "call"),
         .error = node_text(node, "error"),
         .skipped = node_text(node, "skipped"),
-        .warnings = read_text_list(node, "warnings"),
-        .notes = read_text_list(node, "notes"),
+        .failure = read_failure(node),
+        .lanes = node_number(node, "lanes"),
+        .warnings = read_text_list(node, "warnings", "; "),
+        .notes = read_text_list(node, "notes", "; "),
     };
     read_identity(node, result);
     read_inputs(node, result);

@@ -265,6 +265,7 @@ function drawBlock(block, charts) {
   if (type === "paragraph") return html("p", {class: block[2]}, text);
   if (type === "table") return drawTable(block);
   if (type === "facts") return drawFacts(block);
+  if (type === "listing") return html("section", {}, html("h2", {}, text), html("pre", {tabindex: 0}, block[2]));
   return block === charts[0] ? drawCharts(charts) : [];
 }
 

@@ -131,12 +131,14 @@ static void put_chart(GString *out, const struct chart *chart)
 /* [type, text, ...] */
 static void put_block(GString *out, const struct block *block, struct details *details)
 {
-    static const char *const type_names[] = {"paragraph", "table", "facts", "chart"};
+    static const char *const type_names[] = {"paragraph", "table", "facts", "chart", "listing"};
     open_list(out);
     put_string(out, type_names[block->type]);
     put_string(out, block->text);
     if (block->type == BLOCK_PARAGRAPH)
         put_string(out, tone_names[block->tone]);
+    else if (block->type == BLOCK_LISTING)
+        put_string(out, block->listing);
     else if (block->type == BLOCK_CHART)
         put_chart(out, &block->chart);
     else

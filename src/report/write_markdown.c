@@ -74,6 +74,11 @@ void write_markdown(GString *out, const Page *page)
             write_table(out, &block->table);
         } else if (block->type == BLOCK_FACTS) {
             write_facts(out, &block->table);
+        } else if (block->type == BLOCK_LISTING) {
+            /* Indented, so that no line can close a fence. */
+            g_autoptr(GString) lines = g_string_new(block->listing);
+            g_string_replace(lines, "\n", "\n    ", 0);
+            g_string_append_printf(out, "    %s\n\n", lines->str);
         } else if (block->type == BLOCK_CHART) {
             /* Names in a chart are indented too far to close the fence. */
             write_chart(g_string_append(out, "```text\n"), &block->chart);

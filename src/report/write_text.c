@@ -205,6 +205,8 @@ void write_text(GString *out, const Page *page, bool colour)
         }
         if (block->type == BLOCK_CHART)
             write_chart(out, &block->chart);
+        else if (block->type == BLOCK_LISTING)
+            g_string_append_printf(out, "%s\n", block->listing);
         else if (!is_paragraph)
             put_table(&terminal, &block->table);
         previous = block;

@@ -144,7 +144,7 @@ static bool open_machine(struct latput_shared *shared, const struct latput_setti
         return false;
     shared->precision = settings->precision;
     shared->max_seconds = settings->max_seconds;
-    shared->tolerance_ulps = settings->tolerance_ulps;
+
     shared->owns_process = true;
     shared->base = machine->base;
     for (size_t i = 0; i < settings->event_count; i++)

@@ -103,14 +103,20 @@ static bool is_sound(const struct latput_crash *crash, int number)
 
 static void add_crash(const struct latput_supervisor *supervisor, struct latput_reply *reply)
 {
-    const struct latput_exchange *exchange = supervisor->exchange;
-    const char *program = supervisor->jobs->jobs[exchange->first_job + exchange->current].program;
-    const struct latput_crash *recorded = &exchange->shared.activity.crash;
+    const struct latput_crash *recorded = &supervisor->exchange->shared.activity.crash;
     struct latput_crash *crash = &reply->crash;
 
     *crash = is_sound(recorded, reply->signal) ? *recorded : (struct latput_crash){reply->signal};
     latput_crash_describe(crash, &reply->error);
-    /* Only now, as the text is no place for a temporary name. */
+}
+
+/* Only after the error's text is written, as that is no place for a temporary name. */
+static void name_crashed_program(const struct latput_supervisor *supervisor)
+{
+    struct latput_exchange *exchange = supervisor->exchange;
+    const char *program = supervisor->jobs->jobs[exchange->first_job + exchange->current].program;
+    struct latput_crash *crash = &exchange->slots[exchange->current].reply.crash;
+
     if (crash->has_object && !*crash->object && program)
         snprintf(crash->object, sizeof crash->object, "%s", program);
 }
@@ -126,6 +132,9 @@ static void record_death(const struct latput_supervisor *supervisor, struct endi
                                            [LATPUT_OWN_WORK] = "between two calls, the program ",
                                            [LATPUT_IN_INIT] = "--init ",
                                            [LATPUT_IN_RESET] = "--reset ",
+                                           [LATPUT_IN_EXPRESSION] =
+                                               "the expression for an argument ",
+                                           [LATPUT_IN_AFTER] = "--after ",
                                            [LATPUT_IN_CALL] = "",
                                            [LATPUT_IN_BASELINE] = ""};
     const struct latput_measurement *member =
@@ -177,6 +186,10 @@ static struct ending watch(const struct latput_supervisor *supervisor, pid_t wor
             ending.how = ENDED;
             break;
         }
+        if (supervisor->progress_fd >= 0 && activity->share_done > 0)
+            dprintf(supervisor->progress_fd, "%zu %.0f check\n",
+                    supervisor->exchange->first_job + supervisor->exchange->current,
+                    floor(100 * activity->share_done));
         bool is_idle = progress == activity->progress && activity->phase != LATPUT_OWN_WORK;
         idle_seconds = is_idle ? idle_seconds + (double)tick.tv_nsec / 1e9 : 0;
         progress = activity->progress;
@@ -205,6 +218,7 @@ static bool run_worker(const struct latput_supervisor *supervisor, size_t first,
     shared->activity.phase = LATPUT_LOADING;
     shared->activity.row_is_known = false;
     shared->activity.trial = 0;
+    shared->activity.share_done = 0;
     shared->activity.crash.signal = 0;
     shared->base.place.is_unpinned = exchange->slots[first].request.is_unpinned;
     lseek(LATPUT_MESSAGES_FD, 0, SEEK_SET);
@@ -221,6 +235,7 @@ static bool run_worker(const struct latput_supervisor *supervisor, size_t first,
     struct ending ending = watch(supervisor, worker);
     if (ending.how != INTERRUPTED && is_waiting(&exchange->slots[exchange->current]))
         record_death(supervisor, ending);
+    name_crashed_program(supervisor);
     /* The first member bears the process's own time. */
     reply->seconds = latput_seconds() - start;
     for (size_t i = first + 1; i < first + count; i++)

@@ -1,9 +1,9 @@
 #include "workload/cases.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "workload/spec_check.h"
 #include "workload/sweep.h"
-
-enum { MAX_VARIABLES = 8 };
 
 #define DEFAULT_SIZE "256"
 
@@ -13,6 +13,7 @@ static void case_free(gpointer any)
     g_ptr_array_unref(one->specs);
     g_ptr_array_unref(one->swept);
     g_ptr_array_unref(one->defaulted);
+    g_ptr_array_unref(one->contract);
     g_free(one);
 }
 
@@ -32,24 +33,41 @@ GPtrArray *cases_parse_assignments(const CaseOptions *options, GError **error)
 static gboolean shapes_mention(const GPtrArray *specs, const char *name)
 {
     for (guint i = 0; i < specs->len; i++)
-        for (int part = 0; part < SHAPE_PARTS; part++)
+        for (int part = 0; part < LATPUT_SHAPE_PARTS; part++)
             if (syntax_mentions(((Spec *)specs->pdata[i])->shape[part], name))
                 return TRUE;
     return FALSE;
 }
 
+static gboolean specs_mention(const GPtrArray *specs, const char *name)
+{
+    for (guint i = 0; i < specs->len; i++)
+        if (!g_str_equal(((Spec *)specs->pdata[i])->name, name) &&
+            spec_names(specs->pdata[i], name, syntax_mentions))
+            return TRUE;
+    return FALSE;
+}
+
+static GPtrArray *specs_of_file(const Workload *workload)
+{
+    const GPtrArray *sections[] = {workload->variants, workload->contract};
+    GPtrArray *specs = specs_new();
+
+    specs_append(specs, workload->specs);
+    for (size_t kind = 0; kind < G_N_ELEMENTS(sections); kind++)
+        for (guint i = 0; i < sections[kind]->len; i++)
+            specs_append(specs, ((Variant *)sections[kind]->pdata[i])->specs);
+    return specs;
+}
+
 /* Whether the argument or variable that SPEC names has a place in WORKLOAD. */
-static gboolean is_used(const Workload *workload, const GPtrArray *assignments, const Spec *spec)
+static gboolean is_used(const Workload *workload, const GPtrArray *others, const Spec *spec)
 {
     const char *root = spec_root(spec);
-    gboolean used = prototype_find(workload->prototype, root) >= 0 ||
-                    shapes_mention(assignments, root) || shapes_mention(workload->specs, root) ||
-                    syntax_mentions(workload->per.text, root) ||
-                    hook_mentions(workload->init, root) || hook_mentions(workload->reset, root);
+    g_autoptr(GPtrArray) own = specs_of_file(workload);
 
-    for (guint i = 0; i < workload->variants->len; i++)
-        used |= shapes_mention(((Variant *)workload->variants->pdata[i])->specs, root);
-    return used;
+    return prototype_find(workload->prototype, root) >= 0 || specs_mention(others, root) ||
+           specs_mention(own, root) || workload_hooks_mention(workload, root);
 }
 
 void cases_apply_options(Workload *workload, const CaseOptions *options,
@@ -58,6 +76,13 @@ void cases_apply_options(Workload *workload, const CaseOptions *options,
     workload->only_sign_counts |= options->only_sign_counts;
     workload->init[FROM_OPTION] = (Phrase){options->init, {"--init"}};
     workload->reset[FROM_OPTION] = (Phrase){options->reset, {"--reset"}};
+    workload->after[FROM_OPTION] = (Phrase){options->after, {"--after"}};
+    workload->skips_checks |= options->skips_checks;
+    workload->is_exhaustive |= options->is_exhaustive;
+    if (options->tolerance)
+        workload->tolerance = (Phrase){options->tolerance, {"--tolerance"}};
+    if (options->absolute_tolerance)
+        workload->absolute_tolerance = (Phrase){options->absolute_tolerance, {"--abs-tolerance"}};
     if (options->reset_every)
         workload->reset_every = (Phrase){options->reset_every, {"--reset-every"}};
     if (options->per)
@@ -76,20 +101,10 @@ void cases_apply_options(Workload *workload, const CaseOptions *options,
             specs_put(workload->assignments, assignments->pdata[i]);
 }
 
-int spec_parameter(const Spec *spec, const GPtrArray *specs, const Prototype *prototype)
-{
-    const char *root = spec_root(spec);
-
-    for (guint i = 0; i < specs->len && *spec_part(spec); i++)
-        if (spec_is_buffer(specs->pdata[i]) && g_str_equal(((Spec *)specs->pdata[i])->name, root))
-            return -1;
-    return prototype_find(prototype, root);
-}
-
 gboolean case_is_trace(const Case *one)
 {
     for (guint i = 0; i < one->specs->len; i++)
-        if (((Spec *)one->specs->pdata[i])->kind == SPEC_FILE)
+        if (spec_is_listed(one->specs->pdata[i]))
             return TRUE;
     return one->uses_rows && g_str_has_prefix(one->variant->name, "workload-");
 }
@@ -98,31 +113,49 @@ static gboolean is_size(const Case *one, const Parameter *parameter)
 {
     gboolean has_buffers = FALSE;
     for (guint i = 0; i < one->specs->len; i++)
-        has_buffers |= ((Spec *)one->specs->pdata[i])->shape[SHAPE_LENGTH] != NULL;
-    return shapes_mention(one->specs, parameter->name) ||
-           (has_buffers && !latput_is_pointer(&parameter->type.layout) &&
-            (syntax_mentions(parameter->before, "size_t") ||
-             syntax_mentions(parameter->before, "ptrdiff_t")));
+        has_buffers |= spec_is_buffer(one->specs->pdata[i]) &&
+                       ((Spec *)one->specs->pdata[i])->kind != SPEC_OUTPUT;
+    return !latput_is_pointer(&parameter->type.layout) &&
+           (shapes_mention(one->specs, parameter->name) ||
+            (has_buffers && (syntax_mentions(parameter->before, "size_t") ||
+                             syntax_mentions(parameter->before, "ptrdiff_t"))));
+}
+
+/* NULL for a pointer that is not declared as an array. */
+static const char *default_values(const Case *one, const Parameter *parameter)
+{
+    const Type *type = &parameter->type;
+
+    if (parameter->is_output)
+        return "out";
+    if (!latput_is_pointer(&type->layout))
+        return shapes_mention(one->specs, parameter->name) ? DEFAULT_SIZE
+                                                           : type_default_values(&type->layout);
+    if (!parameter->array_length || type->pointee_bytes == 0)
+        return NULL;
+    return text_format(g_regex_match_simple("^\\w+$", parameter->array_length, G_REGEX_RAW, 0)
+                           ? "buffer(%s*%zu)"
+                           : "buffer((%s)*%zu)",
+                       parameter->array_length, type->pointee_bytes);
 }
 
 static gboolean add_default(Case *one, const Prototype *prototype, const Parameter *parameter,
                             GError **error)
 {
-    const char *name = parameter->name;
-    const char *values = parameter->is_output ? "out"
-                         : shapes_mention(one->specs, name)
-                             ? DEFAULT_SIZE
-                             : type_default_values(&parameter->type.layout);
-    g_autofree char *assignment = g_strconcat(name, "=", values, NULL);
+    const char *name = parameter->name, *values = default_values(one, parameter);
 
-    if (latput_is_pointer(&parameter->type.layout) && !parameter->is_output)
+    if (!values)
         return origin_error(
             prototype->origin, error,
             "'%s' is a pointer, so say what it points to: add --arg '%s=buffer(BYTES)', "
-            "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes",
-            name, name, name, name);
+            "or '%s=string(LENGTH)', or '%s=out' for one value that the function writes, or an "
+            "expression such as '%s=once(make())'",
+            name, name, name, name, name);
+    Spec *spec = spec_parse(text_format("%s=%s", name, values), prototype->origin, NULL, error);
+    if (!spec)
+        return FALSE;
     /* First, so that members such as p.x override it. */
-    g_ptr_array_insert(one->specs, 0, spec_parse(assignment, prototype->origin, NULL, NULL));
+    g_ptr_array_insert(one->specs, 0, spec);
     if (!parameter->is_output)
         g_ptr_array_add(one->defaulted, (char *)name);
     return TRUE;
@@ -140,50 +173,6 @@ static gboolean complete(Case *one, const Workload *workload, GError **error)
             one->uses_rows = TRUE;
         else if (!add_default(one, prototype, parameter, error))
             return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean check_buffer(const Spec *spec, const Prototype *prototype, GError **error)
-{
-    int index = prototype_find(prototype, spec->name);
-
-    if (index < 0)
-        return origin_error(spec->origin, error, "only a parameter can be a buffer");
-    const Type *type = &prototype_parameter(prototype, index)->type;
-    if (!latput_is_pointer(&type->layout))
-        return origin_error(spec->origin, error, "%s is not a pointer", spec->name);
-    return spec->kind != SPEC_OUTPUT || type->pointee_bytes > 0 ||
-           origin_error(spec->origin, error,
-                        "'out' needs a pointer to a complete type; use buffer(BYTES, role=out)");
-}
-
-static gboolean check_specs(const Case *one, const Workload *workload, GError **error)
-{
-    const Prototype *prototype = workload->prototype;
-    guint buffers = 0, variables = 0, listed = one->uses_rows ? one->variant->rows->len : 0;
-
-    for (guint i = 0; i < one->specs->len; i++) {
-        const Spec *spec = one->specs->pdata[i];
-        gboolean variable = spec_parameter(spec, one->specs, prototype) < 0;
-        if (spec_is_buffer(spec) && !check_buffer(spec, prototype, error))
-            return FALSE;
-        if (!variable && !workload_type_of(workload, spec->name))
-            return origin_error(spec->origin, error, "%s is no buffer here, so it has no %s",
-                                spec_root(spec), spec_part(spec));
-        if (variable && *spec_part(spec) && !g_strv_contains(shape_names, spec_part(spec) + 1))
-            return origin_error(spec->origin, error,
-                                "of a buffer, only .size, .align, .offset and .pad can be set");
-        if ((buffers += spec_is_buffer(spec)) > LATPUT_MAX_BUFFERS ||
-            (variables += variable) > MAX_VARIABLES)
-            return origin_error(spec->origin, error,
-                                "more than the limit of %d buffers or %d variables",
-                                LATPUT_MAX_BUFFERS, MAX_VARIABLES);
-        guint values = spec->kind == SPEC_FILE ? spec->count : listed;
-        if (listed && values != listed)
-            return origin_error(spec->origin, error, "%u values, but another argument has %u",
-                                values, listed);
-        listed = values;
     }
     return TRUE;
 }
@@ -236,8 +225,12 @@ static gboolean read_reset_every(Case *one, const Workload *workload, GError **e
         return origin_error(calls.origin, error,
                             "expected a whole number of calls from 1 to %u, not '%s'", G_MAXUINT32,
                             calls.text);
-    return workload->reset[FROM_FILE].text || workload->reset[FROM_OPTION].text ||
-           origin_error(calls.origin, error, "there is no --reset to run");
+    gboolean has_work = workload->reset[FROM_FILE].text || workload->reset[FROM_OPTION].text ||
+                        workload->after[FROM_FILE].text || workload->after[FROM_OPTION].text;
+    for (guint i = 0; i < one->specs->len; i++)
+        has_work |= spec_is_expression(one->specs->pdata[i], one->specs, workload);
+    return has_work || origin_error(calls.origin, error,
+                                    "there is no --reset to run, nor an --after or an expression");
 }
 
 static gboolean check_cold(const Case *one, const Prototype *prototype, GError **error)
@@ -256,15 +249,84 @@ struct expansion {
     GPtrArray *cases;
 };
 
+static Case *new_case(GPtrArray *cases, const Variant *variant)
+{
+    Case *one = g_new(Case, 1);
+
+    *one =
+        (Case){variant, .specs = specs_new(), .swept = specs_new(), .defaulted = g_ptr_array_new(),
+               .contract = g_ptr_array_new_with_free_func(case_free)};
+    g_ptr_array_add(cases, one);
+    return one;
+}
+
+static void put_all(GPtrArray *specs, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        specs_put(specs, more->pdata[i]);
+}
+
+/* A pointer of the user's can stand in for the contract's only if it leads to as much. */
+static gboolean fits_section(const GPtrArray *given, const Variant *section)
+{
+    for (guint i = 0; i < given->len; i++) {
+        const Spec *spec = given->pdata[i], *own = specs_find(section->specs, spec_root(spec));
+        if (own && *spec_part(spec) && g_strv_contains(shape_names, spec_part(spec) + 1) &&
+            (!spec_is_buffer(own) || g_str_equal(spec_part(spec), ".size")))
+            return FALSE;
+        if (own && !*spec_part(spec) && (spec_is_buffer(spec) || spec_is_buffer(own)) &&
+            (own->kind != spec->kind ||
+             g_strcmp0(own->shape[LATPUT_LENGTH], spec->shape[LATPUT_LENGTH]) != 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A section of the contract has the timed case's values for all that it does not set. */
+static gboolean add_section(Case *timed, const Workload *workload, const Variant *section,
+                            const GPtrArray *given, GError **error)
+{
+    Case *one = new_case(timed->contract, section);
+
+    for (guint i = 0; i < timed->specs->len; i++) {
+        Spec *spec = timed->specs->pdata[i];
+        int parameter = prototype_find(workload->prototype, spec_root(spec));
+        if (!(*spec_part(spec) && specs_find(section->specs, spec_root(spec))) &&
+            (parameter < 0 ||
+             !workload_is_column(workload, section,
+                                 prototype_parameter(workload->prototype, parameter))))
+            specs_put(one->specs, spec);
+    }
+    put_all(one->specs, section->specs);
+    one->is_advisory = !given;
+    if (given)
+        put_all(one->specs, given);
+    return complete(one, workload, error) &&
+           specs_check(one->specs, workload, one->uses_rows ? section->rows->len : 0, error);
+}
+
+static gboolean add_contract(Case *one, const Workload *workload, gboolean is_first, GError **error)
+{
+    g_autoptr(GPtrArray) given = specs_new();
+
+    put_all(given, workload->assignments);
+    put_all(given, one->swept);
+    for (guint i = 0; i < workload->contract->len; i++) {
+        const Variant *section = workload->contract->pdata[i];
+        if ((fits_section(given, section) && !add_section(one, workload, section, given, error)) ||
+            (is_first && given->len > 0 && !add_section(one, workload, section, NULL, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean add_case(struct expansion *expansion, const Variant *variant, guint point,
                          GError **error)
 {
     const Workload *workload = expansion->workload;
-    Case *one = g_new(Case, 1);
+    const CaseOptions *options = expansion->options;
+    Case *one = new_case(expansion->cases, variant);
 
-    *one =
-        (Case){variant, .specs = specs_new(), .swept = specs_new(), .defaulted = g_ptr_array_new()};
-    g_ptr_array_add(expansion->cases, one);
     for (guint i = 0, stride = expansion->points; i < expansion->sweeps->len; i++) {
         const GPtrArray *sweep = expansion->sweeps->pdata[i];
         stride /= sweep->len;
@@ -273,13 +335,15 @@ static gboolean add_case(struct expansion *expansion, const Variant *variant, gu
     const GPtrArray *layers[] = {workload->specs, variant->specs, workload->assignments,
                                  one->swept};
     for (size_t layer = 0; layer < G_N_ELEMENTS(layers); layer++)
-        for (guint i = 0; i < layers[layer]->len; i++)
-            specs_put(one->specs, layers[layer]->pdata[i]);
-    return complete(one, workload, error) && check_specs(one, workload, error) &&
-           choose_chained(one, workload->prototype, expansion->options->chained, error) &&
+        put_all(one->specs, layers[layer]);
+    return complete(one, workload, error) &&
+           specs_check(one->specs, workload, one->uses_rows ? variant->rows->len : 0, error) &&
+           choose_chained(one, workload->prototype, options->chained, error) &&
            add_feeds(one, workload, error) && read_reset_every(one, workload, error) &&
-           (!expansion->options->cold || expansion->cases->len > 1 ||
-            check_cold(one, workload->prototype, error));
+           (!options->cold || expansion->cases->len > 1 ||
+            check_cold(one, workload->prototype, error)) &&
+           (!options->compares || workload->skips_checks ||
+            add_contract(one, workload, expansion->cases->len == 1, error));
 }
 
 static gboolean add_sweep(struct expansion *expansion, const char *text, GError **error)
@@ -291,7 +355,8 @@ static gboolean add_sweep(struct expansion *expansion, const char *text, GError 
     g_ptr_array_add(expansion->sweeps, points);
     const Spec *first = points->pdata[0];
     if (!is_used(expansion->workload, expansion->workload->assignments, first))
-        return origin_error(first->origin, error, "%s has no parameter '%s', and no size uses it",
+        return origin_error(first->origin, error,
+                            "%s has no parameter '%s', and nothing else uses that name",
                             expansion->workload->name, first->name);
     expansion->points *= points->len;
     return expansion->points <= MAX_SWEEP_POINTS ||
@@ -312,12 +377,9 @@ static gboolean is_wanted(const Workload *workload, guint index, char **globs)
 
 GPtrArray *cases_possible_specs(const Workload *workload, const CaseOptions *options)
 {
-    GPtrArray *specs = specs_new();
+    GPtrArray *specs = specs_of_file(workload);
 
-    specs_append(specs, workload->specs);
     specs_append(specs, workload->assignments);
-    for (guint i = 0; i < workload->variants->len; i++)
-        specs_append(specs, ((Variant *)workload->variants->pdata[i])->specs);
     for (char **text = options->sweeps; text && *text; text++) {
         g_autoptr(GPtrArray) points = sweep_points(*text, workload, NULL);
         specs_append(specs, points);

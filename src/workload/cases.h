@@ -1,12 +1,14 @@
 /* A workload under the user's options: one case for each variant and sweep point. */
 #pragma once
 
+#include "workload/dependencies.h"
 #include "workload/feed.h"
 
 typedef struct {
     char **assignments, **sweeps, **variants, **chained, **includes, **feeds;
-    char *init, *reset, *reset_every, *per;
-    gboolean cold, only_sign_counts;
+    char *init, *reset, *after, *reset_every, *per, *tolerance, *absolute_tolerance;
+    gboolean cold, only_sign_counts, skips_checks, is_exhaustive;
+    gboolean compares; /* so cases need their contracts */
 } CaseOptions;
 
 typedef struct {
@@ -19,7 +21,9 @@ typedef struct {
     guint32 chained;       /* a bit for each parameter */
     struct latput_feed feeds[LATPUT_MAX_FEEDS];
     guint feed_count;
-    guint64 reset_every; /* calls; 0 if not given */
+    guint64 reset_every;  /* calls; 0 if not given */
+    GPtrArray *contract;  /* cases that are only checked */
+    gboolean is_advisory; /* such a case, without what the user has stated */
 } Case;
 
 /* Parsed --arg options, which several workloads can share. */
@@ -35,9 +39,5 @@ GPtrArray *cases_possible_specs(const Workload *workload, const CaseOptions *opt
 
 /* WORKLOAD must have its types. Empty if no variant matches. */
 GPtrArray *cases_new(const Workload *workload, const CaseOptions *options, GError **error);
-
-/* The parameter that SPEC sets all or part of. -1 for a variable: a name that is no parameter, or
- * an option such as "p.offset" of a buffer among SPECS. */
-int spec_parameter(const Spec *spec, const GPtrArray *specs, const Prototype *prototype);
 
 gboolean case_is_trace(const Case *one);

@@ -2,6 +2,8 @@
 
 #include "workload/literal.h"
 
+#include <math.h>
+
 static const struct latput_member *find_integer(const struct latput_signature *signature,
                                                 const char *name)
 {
@@ -27,7 +29,8 @@ static gboolean add_term(const char *text, const struct latput_signature *signat
             product *= (double)literal.value;
         else if (member || !(member = find_integer(signature, g_strstrip(*factor))))
             return FALSE;
-    if (member && formula->member && member != formula->member)
+    /* A double holds no larger integer exactly. */
+    if (!(fabs(product) < 0x1p53) || (member && formula->member && member != formula->member))
         return FALSE;
     formula->member = member ? member : formula->member;
     *(member ? &formula->factor : &formula->constant) += product;

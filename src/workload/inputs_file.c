@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "workload/values_file.h"
 
-enum { MAX_VARIANTS = 1000 };
+enum { MAX_VARIANTS = 1000, MAX_CHECKS = 32 };
 
 struct parser {
     Workload *workload;
@@ -27,12 +27,20 @@ enum directive {
     RESET,
     RESET_EVERY,
     FEED,
-    RAW_ROUNDS
+    RAW_ROUNDS,
+    CHECK,
+    AFTER,
+    TOLERANCE,
+    ABS_TOLERANCE,
+    NO_CHECK,
+    EXHAUSTIVE
 };
 
 static const char *const directive_names[] = {
-    "name", "args",   "proto", "ret",         "includes", "include-sources", "init", "per",
-    "arg",  "result", "reset", "reset-every", "feed",     "raw-rounds",      NULL};
+    "name",     "args",       "proto", "ret",    "includes",  "include-sources",
+    "init",     "per",        "arg",   "result", "reset",     "reset-every",
+    "feed",     "raw-rounds", "check", "after",  "tolerance", "abs-tolerance",
+    "no-check", "exhaustive", NULL};
 
 static gboolean has_no_signature_yet(struct parser *parser, GError **error)
 {
@@ -77,6 +85,15 @@ static gboolean set_phrase(Phrase *phrase, const char *text, Origin origin, GErr
     return *text || origin_error(origin, error, "a value is missing after the colon");
 }
 
+static gboolean set_flag(gboolean *flag, enum directive directive, const char *value, Origin origin,
+                         GError **error)
+{
+    *flag = g_ascii_strcasecmp(value, "yes") == 0;
+    return *flag || g_ascii_strcasecmp(value, "no") == 0 ||
+           origin_error(origin, error, "`%s` is 'yes' or 'no', not '%s'",
+                        directive_names[directive], value);
+}
+
 /* A function's name alone is a call of it. */
 static const char *as_statement(const char *text)
 {
@@ -99,9 +116,13 @@ static gboolean obey(struct parser *parser, enum directive directive, const char
 
     switch (directive) {
     case NAME:
-        parser->variant = workload_variant(workload, value);
+        parser->variant = variant_named(workload->variants, value);
         return workload->variants->len <= MAX_VARIANTS ||
                origin_error(origin, error, "more variants than the limit of %d", MAX_VARIANTS);
+    case CHECK:
+        parser->variant = variant_named(workload->contract, value);
+        return workload->contract->len <= MAX_CHECKS ||
+               origin_error(origin, error, "more checks than the limit of %d", MAX_CHECKS);
     case ARGS:
         return has_no_signature_yet(parser, error) && read_args(parser, value, error);
     case PROTO:
@@ -132,10 +153,18 @@ static gboolean obey(struct parser *parser, enum directive directive, const char
         workload->only_sign_counts = g_ascii_strcasecmp(value, "sign") == 0;
         return workload->only_sign_counts ||
                origin_error(origin, error, "`result` can only be 'sign', not '%s'", value);
+    case AFTER:
+        return set_phrase(&workload->after[FROM_FILE], as_statement(value), origin, error);
+    case TOLERANCE:
+        return set_phrase(&workload->tolerance, value, origin, error);
+    case ABS_TOLERANCE:
+        return set_phrase(&workload->absolute_tolerance, value, origin, error);
     case RAW_ROUNDS:
-        workload->keeps_raw_rounds = g_ascii_strcasecmp(value, "yes") == 0;
-        return workload->keeps_raw_rounds || g_ascii_strcasecmp(value, "no") == 0 ||
-               origin_error(origin, error, "`raw-rounds` is 'yes' or 'no', not '%s'", value);
+        return set_flag(&workload->keeps_raw_rounds, directive, value, origin, error);
+    case NO_CHECK:
+        return set_flag(&workload->skips_checks, directive, value, origin, error);
+    case EXHAUSTIVE:
+        return set_flag(&workload->is_exhaustive, directive, value, origin, error);
     }
     g_assert_not_reached();
 }
@@ -178,7 +207,8 @@ static gboolean parse_row(struct parser *parser, char *text, GError **error)
         return TRUE;
     if (++parser->rows > MAX_ROWS)
         return origin_error(parser->origin, error, "more rows than the limit of %d", MAX_ROWS);
-    Variant *variant = parser->variant ? parser->variant : workload_variant(parser->workload, "");
+    Variant *variant =
+        parser->variant ? parser->variant : variant_named(parser->workload->variants, "");
     g_array_append_val(variant->rows, ((Row){text, parser->origin.line}));
     return TRUE;
 }
@@ -261,9 +291,12 @@ static gboolean finish(struct parser *parser, GError **error)
             (parser->rows > 0 || workload->header_may_declare))
             g_ptr_array_remove_index(workload->variants, i);
     if (workload->variants->len == 0)
-        workload_variant(workload, "");
+        variant_named(workload->variants, "");
     for (guint i = 0; i < workload->variants->len; i++)
         if (!check_columns(workload, workload->variants->pdata[i], error))
+            return FALSE;
+    for (guint i = 0; i < workload->contract->len; i++)
+        if (!check_columns(workload, workload->contract->pdata[i], error))
             return FALSE;
     return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "workload/inputs_file.h"
+#include "workload/vector_name.h"
 
 #define SUFFIX "-inputs"
 
@@ -73,18 +74,34 @@ static Workload *from_prototype(const char *text, GError **error)
         return NULL;
     Workload *workload = workload_new(prototype->name);
     workload->prototype = prototype;
-    workload_variant(workload, "");
+    variant_named(workload->variants, "");
+    return workload;
+}
+
+/* Its scalar function's workload if that is shipped; else the name says enough. */
+static Workload *from_vector_name(const char *operand, const VectorName *name, GError **error)
+{
+    const struct asset *asset = find_shipped(name->scalar);
+    g_autofree char *prototype = vector_name_prototype(name, operand);
+    Workload *workload =
+        asset ? from_file(asset->name, asset, error) : from_prototype(prototype, error);
+
+    if (workload)
+        workload->prototype->name = text_intern(operand);
     return workload;
 }
 
 Workload *workload_open(const char *operand, GError **error)
 {
+    VectorName vector;
     const struct asset *asset = find_shipped(operand);
 
     if (asset)
         return from_file(asset->name, asset, error);
     if (g_file_test(operand, G_FILE_TEST_EXISTS) || strcasestr(operand, SUFFIX))
         return from_file(operand, NULL, error);
+    if (syntax_is_identifier(operand) && vector_name_parse(operand, &vector))
+        return from_vector_name(operand, &vector, error);
     if (strpbrk(operand, "( "))
         return from_prototype(operand, error);
     if (!syntax_is_identifier(operand))

@@ -9,10 +9,11 @@
 typedef struct {
     const char *name; /* "arg1" and so on where there is none */
     const char *before,
-        *after;           /* its declaration, around the name; an array is the pointer that it is */
-    Type type;            /* as the function takes it */
-    gboolean is_output;   /* written as <T *> */
-    gboolean is_variadic; /* follows the ... */
+        *after; /* its declaration, around the name; an array is the pointer that it is */
+    const char *array_length; /* of T z[4] or T z[static 4]; NULL if there is none */
+    Type type;                /* as the function takes it */
+    gboolean is_output;       /* written as <T *> */
+    gboolean is_variadic;     /* follows the ... */
 } Parameter;
 
 typedef struct {

@@ -11,15 +11,16 @@ enum spec_kind {
     SPEC_UNIFORM,
     SPEC_LOGUNIFORM,
     SPEC_BITS,
+    SPEC_ONCE, /* an expression, for all calls */
     SPEC_BUFFER,
     SPEC_STRING,
     SPEC_STATE,  /* one buffer for all calls */
     SPEC_OUTPUT, /* a pointer to one value that the function writes */
+    SPEC_PLANE,
+    SPEC_LINES,
 };
 
-/* The size of a buffer, then its options that are expressions. */
-enum { SHAPE_LENGTH, SHAPE_ALIGN, SHAPE_OFFSET, SHAPE_PAD, SHAPE_PARTS };
-extern const char *const shape_names[SHAPE_PARTS + 1];
+extern const char *const shape_names[LATPUT_SHAPE_PARTS + 1];
 
 typedef struct spec Spec;
 struct spec {
@@ -29,11 +30,14 @@ struct spec {
     enum spec_kind kind;
     char **values; /* the choices, a file's values, or a range's two ends */
     guint count;
-    char *file_text; /* holds a file's values, which are then not allocated one by one */
+    GArray *lines;    /* the number of each line, of lines(PATH) */
+    const char *path; /* of those */
+    char *file_text;  /* holds a file's values, which are then not allocated one by one */
 
-    const char *shape[SHAPE_PARTS], *type;
+    const char *shape[LATPUT_SHAPE_PARTS], *type;
     enum latput_buffer_role role; /* as role= gives it */
-    Spec *fill;                   /* NULL for the default */
+    gboolean is_scratch;
+    Spec *fill; /* NULL for the default */
 };
 
 /* A relative file(PATH) starts from FOLDER, if there is one. */
@@ -42,6 +46,13 @@ void spec_unref(gpointer spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_unref)
 
 gboolean spec_is_buffer(const Spec *spec);
+
+/* Whether its values are listed in a file, and so make a trace. */
+gboolean spec_is_listed(const Spec *spec);
+
+/* Whether any of its C names NAME: by TEST, which is syntax_mentions or syntax_uses. */
+gboolean spec_names(const Spec *spec, const char *name,
+                    gboolean (*test)(const char *, const char *));
 
 /* "p" of "p.x" or "p[1]", and the rest of that name. */
 const char *spec_root(const Spec *spec);

@@ -104,16 +104,69 @@ gboolean syntax_is_identifier(const char *text)
     return *text && text[syntax_identifier_length(text)] == '\0';
 }
 
-gboolean syntax_mentions(const char *text, const char *name)
+/* Of a word or a number, a quoted literal, or else one character. */
+static size_t token_length(const char *text)
 {
-    for (const char *c = text; c && *c;) {
-        size_t length = 0;
-        while (is_word_character(c[length]))
-            length++;
-        if (length == strlen(name) && strncmp(c, name, length) == 0)
+    const char *quote_end = *text == '"' || *text == '\'' ? skip_quoted(text) : NULL;
+    size_t length = 0;
+
+    while (is_word_character(text[length]) || (text[length] == '.' && g_ascii_isdigit(*text)))
+        length++;
+    return quote_end ? (size_t)(quote_end + 1 - text) : MAX(length, 1);
+}
+
+static gboolean is_token(const char *text, size_t length, const char *word)
+{
+    return length == strlen(word) && strncmp(text, word, length) == 0;
+}
+
+static gboolean names(const char *text, const char *name, gboolean skips_sizeof)
+{
+    gboolean is_other_kind = FALSE, is_sized = FALSE;
+
+    for (size_t length; text && *text; text += length) {
+        const char *close = is_sized && *text == '(' ? syntax_find(text + 1, ")") : NULL;
+        length = close && *close                ? (size_t)(close + 1 - text)
+                 : g_str_has_prefix(text, "->") ? 2
+                                                : token_length(text);
+        if (g_ascii_isspace(*text) || (is_sized && *text == '*'))
+            continue;
+        if (!is_other_kind && !is_sized && is_token(text, length, name))
             return TRUE;
-        const char *quote_end = *c == '"' || *c == '\'' ? skip_quoted(c) : NULL;
-        c = quote_end ? quote_end + 1 : c + MAX(length, 1);
+        is_other_kind = *text == '.' || is_token(text, length, "->") ||
+                        is_token(text, length, "struct") || is_token(text, length, "union") ||
+                        is_token(text, length, "enum");
+        is_sized = skips_sizeof && is_token(text, length, "sizeof");
     }
     return FALSE;
+}
+
+gboolean syntax_mentions(const char *text, const char *name)
+{
+    return names(text, name, FALSE);
+}
+
+gboolean syntax_uses(const char *text, const char *name)
+{
+    return names(text, name, TRUE);
+}
+
+const char *syntax_expand_units(const char *text)
+{
+    static const char units[] = "KMG";
+    g_autoptr(GString) expanded = g_string_new(NULL);
+
+    for (size_t length; *text; text += length) {
+        const size_t digits = strspn(text, "0123456789");
+        length = token_length(text);
+        const char *unit = digits > 0 && digits < 10 && digits + 1 == length
+                               ? strchr(units, g_ascii_toupper(text[digits]))
+                               : NULL;
+        if (unit)
+            g_string_append_printf(expanded, "%" G_GUINT64_FORMAT,
+                                   g_ascii_strtoull(text, NULL, 10) << 10 * (unit - units + 1));
+        else
+            g_string_append_len(expanded, text, (gssize)length);
+    }
+    return text_intern(expanded->str);
 }

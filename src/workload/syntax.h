@@ -34,8 +34,13 @@ char **syntax_split(const char *text, char separator);
 size_t syntax_identifier_length(const char *text);
 gboolean syntax_is_identifier(const char *text);
 
-/* Whether the identifier NAME occurs in TEXT, which may be NULL. */
+/* Whether the identifier NAME occurs in TEXT, which may be NULL, other than as a member or a tag.
+ * The second also leaves out what sizeof is given, whose value is not needed. */
 gboolean syntax_mentions(const char *text, const char *name);
+gboolean syntax_uses(const char *text, const char *name);
+
+/* TEXT with 4K, 1M and 2G as the numbers that they stand for, in powers of 1024. Interned. */
+const char *syntax_expand_units(const char *text);
 
 /* Whether TEXT starts with a spreadsheet's error, such as #DIV/0!, which would pass for a comment.
  */

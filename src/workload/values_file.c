@@ -89,3 +89,25 @@ char **values_file_parse(char *text, const char *path, guint *count, GError **er
     g_ptr_array_add(values, NULL);
     return (char **)g_ptr_array_free(g_steal_pointer(&values), FALSE);
 }
+
+char **values_file_lines(char *text, const char *path, GArray **numbers, GError **error)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    guint32 number = 1;
+
+    *numbers = g_array_new(FALSE, FALSE, sizeof number);
+    for (char *line; lines->len <= MAX_ROWS && (line = strsep(&text, "\n")); number++)
+        if (*line) {
+            g_ptr_array_add(lines, line);
+            g_array_append_val(*numbers, number);
+        }
+    if (lines->len > MAX_ROWS)
+        origin_error(origin_new(path, number - 1), error, "more lines than the limit of %d",
+                     MAX_ROWS);
+    else if (lines->len == 0)
+        origin_error(origin_new(path, 0), error, "there is no line in it");
+    if (lines->len == 0 || lines->len > MAX_ROWS)
+        return NULL;
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&lines), FALSE);
+}

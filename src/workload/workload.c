@@ -20,6 +20,7 @@ Workload *workload_new(const char *name)
                            .specs = specs_new(),
                            .assignments = specs_new(),
                            .variants = g_ptr_array_new_with_free_func(variant_free),
+                           .contract = g_ptr_array_new_with_free_func(variant_free),
                            .types = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     return workload;
 }
@@ -36,6 +37,7 @@ void workload_free(gpointer any)
     g_ptr_array_unref(workload->specs);
     g_ptr_array_unref(workload->assignments);
     g_ptr_array_unref(workload->variants);
+    g_ptr_array_unref(workload->contract);
     g_hash_table_unref(workload->types);
     g_free(workload);
 }
@@ -46,14 +48,20 @@ gboolean hook_mentions(const Phrase *hook, const char *name)
            syntax_mentions(hook[FROM_OPTION].text, name);
 }
 
-Variant *workload_variant(Workload *workload, const char *name)
+gboolean workload_hooks_mention(const Workload *workload, const char *name)
 {
-    for (guint i = 0; i < workload->variants->len; i++)
-        if (g_str_equal(((Variant *)workload->variants->pdata[i])->name, name))
-            return workload->variants->pdata[i];
+    return hook_mentions(workload->init, name) || hook_mentions(workload->reset, name) ||
+           hook_mentions(workload->after, name) || syntax_mentions(workload->per.text, name);
+}
+
+Variant *variant_named(GPtrArray *variants, const char *name)
+{
+    for (guint i = 0; i < variants->len; i++)
+        if (g_str_equal(((Variant *)variants->pdata[i])->name, name))
+            return variants->pdata[i];
     Variant *variant = g_new(Variant, 1);
     *variant = (Variant){text_intern(name), g_array_new(FALSE, FALSE, sizeof(Row)), specs_new()};
-    g_ptr_array_add(workload->variants, variant);
+    g_ptr_array_add(variants, variant);
     return variant;
 }
 

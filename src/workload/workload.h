@@ -27,13 +27,15 @@ typedef struct {
     Prototype *prototype;
     gboolean header_may_declare; /* from `args` and `ret`, which a header's prototype overrules */
     gboolean only_sign_counts;
-    gboolean keeps_raw_rounds;
+    gboolean keeps_raw_rounds, skips_checks, is_exhaustive;
     GArray *includes, *sources, *feeds; /* of Phrase */
-    Phrase init[HOOK_PARTS], reset[HOOK_PARTS], reset_every, per;
+    Phrase init[HOOK_PARTS], reset[HOOK_PARTS], after[HOOK_PARTS], reset_every, per;
+    Phrase tolerance, absolute_tolerance;
     GPtrArray *specs;       /* for all variants */
     GPtrArray *assignments; /* those of --arg that it has a use for */
     GPtrArray *variants;
-    GHashTable *types; /* the Type of each type= and of each part such as "p.x", by its text */
+    GPtrArray *contract; /* variants that are only checked */
+    GHashTable *types;   /* the Type of each type= and of each part such as "p.x", by its text */
 } Workload;
 
 Workload *workload_new(const char *name);
@@ -42,8 +44,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
 gboolean hook_mentions(const Phrase *hook, const char *name);
 
-/* Finds or adds it. */
-Variant *workload_variant(Workload *workload, const char *name);
+/* Whether NAME occurs in any hook, or in --per. */
+gboolean workload_hooks_mention(const Workload *workload, const char *name);
+
+/* Finds it among the variants or the contract of a workload, or adds it. */
+Variant *variant_named(GPtrArray *variants, const char *name);
 
 /* Whether listed rows of VARIANT hold a value for PARAMETER. */
 gboolean workload_is_column(const Workload *workload, const Variant *variant,

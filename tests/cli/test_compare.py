@@ -32,7 +32,7 @@ def test_each_file_keeps_its_own_helpers(latput, shared):
 
 @unsanitized
 def test_a_plain_name_means_the_library_when_a_file_is_named_too(latput):
-    latput.write("mine.c", "double fabs(double x) { return x < 0 ? -x : x; }")
+    latput.write("mine.c", "double fabs(double x) { return __builtin_fabs(x); }")
     theirs, mine = latput.results("compare", "fabs", "-f", "fabs", "-f", "mine.c:fabs", *HASTY)
     assert "libm" in theirs["resolved"] and mine["resolved"] == "mine.c"
 
@@ -109,7 +109,7 @@ def test_run_names_what_breaks_the_abi(latput):
 @pytest.mark.skipif(not cpu_has("xgetbv1"), reason="needs xgetbv")
 def test_a_missing_vzeroupper_is_reported(latput):
     dirty, clean = latput.results("run", LONG, KNOWN, "-f", "dirties_upper", "-f", "empty", *HASTY)
-    assert "vzeroupper" in dirty["warnings"][0] and "warnings" not in clean
+    assert "vzeroupper" in dirty["warnings"][0] and "vzeroupper" not in str(clean.get("warnings"))
 
 
 @pytest.mark.parametrize("kind, value, condition", [

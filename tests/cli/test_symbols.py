@@ -107,7 +107,8 @@ def test_statics_of_one_name(latput):
     latput.write("a.c", returning("f", storage="static") + "void *a = f;")
     latput.write("b.c", returning("f", storage="static", value="-x") + "void *b = f;")
     assert "both a.c and b.c have a static 'f'; choose with -f FILE:f" in refusal(latput, LONG, "a.c", "b.c")
-    same, other = latput.results("compare", LONG, *each("-f", "labs", "a.c:f", "b.c:f"), *HASTY, status=1)[1:]
+    same, other = latput.results("compare", LONG, *each("-f", "labs", "a.c:f", "b.c:f"), *HASTY,
+                                 "--arg", "x=uniform(1,9)", status=1)[1:]
     assert same["latency"] and other["error"]
     latput.write("c.c", returning("f"))
     assert latput.results("run", LONG, "a.c", "c.c", "b.c", *HASTY)[0]["resolved"] == "c.c"

@@ -21,7 +21,7 @@ static void draw(enum latput_draw kind, const struct latput_type *type,
     struct latput_error error;
 
     g_assert_true(latput_source_check(&source, &error));
-    latput_generate_array(&generator, DRAWS, cells, random);
+    latput_generate_array(&generator, DRAWS, 0, cells, random);
 }
 
 /* Every value of a narrow range comes about equally often, wherever in the type the range lies. */

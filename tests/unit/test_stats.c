@@ -192,7 +192,7 @@ static void test_two_modes_and_drift_are_named(void)
 static const char *verdict_on(struct latput_metric other, struct latput_metric baseline)
 {
     double work[3 * ROUNDS];
-    return latput_ratio_of(&other, &baseline, &goal, work).verdict;
+    return latput_ratio_of(&other, &baseline, 1, &goal, work).verdict;
 }
 
 static void test_no_verdict_without_grounds(void)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -40,4 +41,15 @@ size_t latput_resident_bytes(void)
 
     latput_read_line(line, sizeof line, "/proc/self/statm");
     return strtoull(line + strcspn(line, " "), NULL, 10) * getpagesize();
+}
+
+bool latput_is_address(const void *word)
+{
+    uintptr_t address;
+    unsigned char residence;
+
+    memcpy(&address, word, sizeof address);
+    /* Most words are plainly no address, and need no system call. */
+    return address >> 20 != 0 && address >> 52 == 0 &&
+           mincore((void *)(address & -(uintptr_t)getpagesize()), 1, &residence) == 0;
 }

@@ -16,3 +16,6 @@ void latput_region_free(struct latput_region *region);
 
 /* 0 if the system does not say. */
 size_t latput_resident_bytes(void);
+
+/* Whether the 8 bytes at WORD are an address within some mapping. */
+bool latput_is_address(const void *word);

@@ -10,6 +10,13 @@ enum {
     PAGE_BYTES = 4096, /* addresses that differ by a multiple of this look alike to a core */
 };
 
+static size_t result_stride(const struct latput_frames *frames)
+{
+    const struct latput_type *result = frames->signature->result;
+
+    return latput_round_up(latput_max(result->size, 1), latput_max(result->alignment, 8));
+}
+
 bool latput_frames_open(struct latput_frames *frames, const struct latput_call *call, uint64_t seed,
                         struct latput_error *error)
 {
@@ -28,7 +35,12 @@ bool latput_frames_open(struct latput_frames *frames, const struct latput_call *
     frames->extents = malloc(frames->most_calls * sizeof *frames->extents);
     if (!frames->extents)
         return latput_fail(error, "out of memory");
-    return latput_rows_open(&frames->rows, frames->signature, inputs, seed, error) &&
+    if (!latput_rows_open(&frames->rows, frames->signature, inputs, seed, error))
+        return false;
+    frames->rows.evaluator.activity = frames->activity;
+    return (!inputs->after_uses_result ||
+            latput_region_reserve(&frames->results, frames->most_calls * result_stride(frames),
+                                  error)) &&
            latput_region_reserve(&frames->memory,
                                  (frames->most_calls + 1) * latput_frame_bytes(call, true), error);
 }
@@ -40,6 +52,7 @@ void latput_frames_close(struct latput_frames *frames)
     for (size_t i = 0; i < LATPUT_OUTPUTS; i++)
         latput_region_free(&frames->objects[i].region);
     latput_region_free(&frames->memory);
+    latput_region_free(&frames->results);
     latput_rows_close(&frames->rows);
     free(frames->extents);
 }
@@ -61,6 +74,20 @@ void latput_run_hook(void (*hook)(const void *), const void *row, struct latput_
     latput_enter(activity, LATPUT_OWN_WORK);
 }
 
+void latput_frames_finish(struct latput_frames *frames)
+{
+    if (!frames->inputs->after)
+        return;
+    for (size_t call = 0; call < frames->made_calls; call++) {
+        latput_enter(frames->activity, LATPUT_IN_AFTER);
+        frames->inputs->after(
+            frames->memory.start + call * frames->made_frame_bytes,
+            frames->results.start ? frames->results.start + call * result_stride(frames) : NULL);
+    }
+    latput_enter(frames->activity, LATPUT_OWN_WORK);
+    frames->made_calls = 0;
+}
+
 /* One call of latput_frames_stage. */
 struct staging {
     struct latput_frames *frames;
@@ -69,6 +96,7 @@ struct staging {
     struct latput_error *error;
     uint32_t fed;     /* buffers that are a feed's source, or take over another's memory */
     size_t fed_bytes; /* the most that any of them needs */
+    size_t fed_origin;
 };
 
 static unsigned char *frame_at(const struct staging *staging, size_t call)
@@ -127,11 +155,18 @@ static unsigned char *reserve(const struct staging *staging, struct latput_arena
     return (unsigned char *)latput_align_up((uintptr_t)arena->region.start, align) + stagger;
 }
 
-static void fill(const struct staging *staging, unsigned number, unsigned char *start, size_t bytes)
+static void fill(const struct staging *staging, unsigned number, size_t call, unsigned char *start,
+                 const struct latput_extent *extent)
 {
     struct latput_frames *frames = staging->frames;
-    latput_buffer_fill(&frames->inputs->buffers[number], &frames->fills[number], start, bytes,
-                       &frames->rows.random);
+
+    latput_buffer_fill(&frames->inputs->buffers[number], &frames->fills[number], extent,
+                       frame_at(staging, call), start, &frames->rows.random);
+}
+
+static struct latput_extent one_row(size_t bytes)
+{
+    return (struct latput_extent){bytes, .align = 1, .rows = 1, bytes};
 }
 
 /* One object for all calls: a state, or a link of a real chain. */
@@ -139,35 +174,41 @@ static bool place_object(const struct staging *staging, unsigned number)
 {
     struct latput_frames *frames = staging->frames;
     const struct latput_buffer *buffer = &frames->inputs->buffers[number];
+    const struct latput_extent *extents = frames->extents;
     struct latput_arena *arena = &frames->objects[number];
-    struct latput_extent largest = frames->extents[0];
+    const bool is_made = buffer->is_state && arena->region.start;
+    size_t widest = 0;
 
     for (size_t call = 0; call < staging->calls; call++) {
-        size_t bytes = frames->extents[call].bytes;
         if (buffer->is_state &&
-            bytes != (arena->filled_bytes ? arena->filled_bytes : largest.bytes))
+            extents[call].bytes != (is_made ? arena->filled_bytes : extents->bytes))
             return latput_state_varies(buffer, staging->error);
-        largest.bytes = latput_max(largest.bytes, bytes);
+        if (staging->fed >> number & 1 && extents[call].origin != staging->fed_origin)
+            return latput_fail(
+                staging->error,
+                "--feed: fed buffers must all have one before=, border= and stride=");
+        widest = extents[call].bytes > extents[widest].bytes ? call : widest;
     }
-    if (buffer->is_state && arena->region.start) {
-        largest = arena->filled_extent;
-    } else if (!buffer->is_state && !buffer->is_string) {
-        largest.bytes = latput_max(largest.bytes, staging->fed_bytes);
-    }
+    struct latput_extent largest = is_made ? arena->filled_extent : extents[widest];
     size_t room = latput_max(largest.bytes, buffer->is_state ? 0 : staging->fed_bytes);
+    size_t skip = latput_extent_skip(&largest);
     unsigned char *start =
-        reserve(staging, arena, number, largest.align, largest.offset + room + largest.pad);
+        reserve(staging, arena, number, largest.align, skip + room + largest.pad);
     if (!start)
         return false;
+
     bool goes_on = buffer->is_state || (staging->layout->is_continuous && frames->is_fed);
+    /* A smaller plane may have its rows where the largest has gaps. */
+    if (!buffer->is_state && !buffer->is_string)
+        largest = one_row(room);
     if (!goes_on || arena->filled_bytes < largest.bytes) {
-        fill(staging, number, start + largest.offset, largest.bytes);
+        fill(staging, number, widest, start + skip, &largest);
         arena->filled_bytes = largest.bytes;
         arena->filled_extent = largest;
         frames->is_fed &= !(staging->fed >> number & 1);
     }
     for (size_t call = 0; call < staging->calls; call++)
-        *pointer_at(staging, call, number) = start + largest.offset;
+        *pointer_at(staging, call, number) = start + skip;
     return true;
 }
 
@@ -187,8 +228,10 @@ static struct ring_use deal(const struct staging *staging, unsigned number)
     const size_t element = latput_element_bytes(buffer),
                  ring_bytes = LATPUT_RING_BYTES /
                               (inputs->buffer_count - __builtin_popcount(latput_states_of(inputs)));
-    struct ring_use use = {LATPUT_CACHE_LINE, 0, staging->calls, true,
-                           !buffer->is_string && buffer->fill.draw != LATPUT_SEQUENCE &&
+    struct ring_use use = {LATPUT_CACHE_LINE, 0, staging->calls, !latput_contents_vary(buffer),
+                           !buffer->is_string && !buffer->is_plane &&
+                               !latput_contents_vary(buffer) &&
+                               buffer->fill.draw != LATPUT_SEQUENCE &&
                                LATPUT_CACHE_LINE % element == 0 && !inputs->cold};
 
     for (size_t call = 0; call < staging->calls; call++) {
@@ -197,14 +240,17 @@ static struct ring_use deal(const struct staging *staging, unsigned number)
         use.are_one_array &= (extents[call].offset & (element - 1)) == 0;
     }
     bool wraps = staging->layout->reuses_buffers && (use.are_alike || use.are_one_array);
-    for (size_t call = 0, next = 0; call < staging->calls; call++) {
+    for (size_t call = 0, next = 0, gaps = 0; call < staging->calls; call++) {
         size_t stride = latput_extent_stride(&extents[call]);
-        if (wraps && next > 0 && next + stride > ring_bytes) {
+        size_t footprint = buffer->is_plane ? latput_extent_footprint(&extents[call]) : stride;
+        if (wraps && next > 0 && next - gaps + footprint > ring_bytes) {
             use.first_lap = latput_min(use.first_lap, call);
-            next = 0;
+            next = gaps = 0;
         }
+        gaps += stride - footprint;
         next = latput_align_up(next, extents[call].align);
-        *pointer_at(staging, call, number) = (unsigned char *)(next + extents[call].offset);
+        *pointer_at(staging, call, number) =
+            (unsigned char *)(next + latput_extent_skip(&extents[call]));
         next += stride;
         use.span = latput_max(use.span, next);
         /* Uneven gaps of pages defeat the prefetchers. */
@@ -235,12 +281,16 @@ static bool place_in_ring(const struct staging *staging, unsigned number)
                      (use.are_one_array || (use.are_alike && use.first_lap == 1 &&
                                             latput_extents_equal(extents, &arena->filled_extent)));
     if (frames->inputs->buffers[number].role == LATPUT_OUT ||
-        (is_filled && use.span > LATPUT_REFILLED_BYTES && !(frames->written >> number & 1)))
+        (is_filled &&
+         (use.are_one_array ? use.span : latput_extent_footprint(extents)) >
+             LATPUT_REFILLED_BYTES &&
+         !(frames->written >> number & 1)))
         return true;
+    const struct latput_extent whole = one_row(use.span);
     if (use.are_one_array)
-        fill(staging, number, start, use.span);
+        fill(staging, number, 0, start, &whole);
     for (size_t call = 0; !use.are_one_array && call < use.first_lap; call++)
-        fill(staging, number, *pointer_at(staging, call, number), extents[call].bytes);
+        fill(staging, number, call, *pointer_at(staging, call, number), &extents[call]);
     arena->filled_bytes = use.are_one_array ? latput_max(arena->filled_bytes, use.span)
                           : use.are_alike   ? use.span
                                             : 0;
@@ -265,6 +315,12 @@ static void point_to_words(const struct staging *staging, unsigned number)
     }
 }
 
+static void evaluate(const struct staging *staging, unsigned stage)
+{
+    latput_evaluate(&staging->frames->rows.evaluator, stage, staging->calls, frame_at(staging, 0),
+                    staging->layout->frame_bytes);
+}
+
 static bool place_buffers(struct staging *staging)
 {
     const struct latput_inputs *inputs = staging->frames->inputs;
@@ -277,6 +333,7 @@ static bool place_buffers(struct staging *staging)
         for (size_t call = 0; call < staging->calls; call++)
             staging->fed_bytes =
                 latput_max(staging->fed_bytes, staging->frames->extents[call].bytes);
+        staging->fed_origin = staging->frames->extents->origin;
     }
     for (unsigned number = 0; number < inputs->buffer_count; number++) {
         bool is_object = inputs->buffers[number].is_state || staging->fed >> number & 1;
@@ -284,6 +341,9 @@ static bool place_buffers(struct staging *staging)
             !(is_object ? place_object : place_in_ring)(staging, number))
             return false;
         point_to_words(staging, number);
+        for (size_t call = 0; !inputs->buffers[number].is_simple && call < staging->calls; call++)
+            *pointer_at(staging, call, number) += staging->frames->extents[call].origin;
+        evaluate(staging, number + 1);
     }
     if (!has_addresses(staging))
         return true;
@@ -291,7 +351,10 @@ static bool place_buffers(struct staging *staging)
         reserve(staging, &staging->frames->objects[LATPUT_RESULT_BUFFER], LATPUT_RESULT_BUFFER,
                 LATPUT_CACHE_LINE, latput_max(staging->fed_bytes, LATPUT_MAX_VALUE_BYTES));
     for (size_t call = 0; result && call <= staging->calls; call++)
-        *pointer_at(staging, call, LATPUT_RESULT_BUFFER) = result;
+        *pointer_at(staging, call, LATPUT_RESULT_BUFFER) =
+            inputs->after_uses_result && call < staging->calls
+                ? staging->frames->results.start + call * result_stride(staging->frames)
+                : result;
     point_to_words(staging, LATPUT_RESULT_BUFFER);
     return result != NULL;
 }
@@ -351,8 +414,7 @@ static void reset(const struct staging *staging)
     size_t rows = staging->layout->resets || frames->calls_since_reset == 0;
 
     for (size_t i = 0; i < inputs->buffer_count; i++)
-        if (!inputs->buffers[i].is_state &&
-            inputs->reset_arguments >> inputs->buffers[i].argument & 1)
+        if (!inputs->buffers[i].is_state && inputs->reset_members >> inputs->buffers[i].member & 1)
             rows = staging->calls;
     for (size_t call = 0; call < rows; call++)
         latput_run_hook(inputs->reset, frame_at(staging, call), frames->activity, LATPUT_IN_RESET);
@@ -365,7 +427,8 @@ static void evict(const struct staging *staging)
 {
     for (unsigned number = 0; number < staging->frames->inputs->buffer_count; number++)
         for (size_t call = find_extents(staging, number) ? staging->calls : 0; call-- > 0;)
-            latput_arch_flush(*pointer_at(staging, call, number),
+            latput_arch_flush(*pointer_at(staging, call, number) -
+                                  staging->frames->extents[call].origin,
                               staging->frames->extents[call].bytes);
 }
 
@@ -383,6 +446,7 @@ size_t latput_frames_stage(struct latput_frames *frames, const struct latput_lay
         if (!latput_feeds_value(frames->signature, inputs, feed))
             staging.fed |= 1U << buffer_of(&staging, feed->to);
     }
+    latput_frames_finish(frames);
     latput_enter(frames->activity, LATPUT_OWN_WORK);
     latput_rows_draw(&frames->rows, calls, frames->memory.start, layout->frame_bytes);
     if (!place_buffers(&staging))
@@ -392,9 +456,26 @@ size_t latput_frames_stage(struct latput_frames *frames, const struct latput_lay
     frames->is_initialized = true;
     if (staging.fed)
         connect_feeds(&staging);
+    evaluate(&staging, LATPUT_AFTER_INIT);
     if (inputs->reset)
         reset(&staging);
     if (inputs->cold)
         evict(&staging);
+    frames->made_calls = calls;
+    frames->made_frame_bytes = layout->frame_bytes;
     return calls;
+}
+
+const unsigned char *latput_frames_draw_row(struct latput_frames *frames,
+                                            struct latput_error *error)
+{
+    const struct latput_layout layout = {frames->signature->row_bytes};
+    struct staging staging = {frames, &layout, 1, error};
+    bool needs_buffers = false;
+
+    for (size_t i = 0; i < frames->inputs->expression_count; i++)
+        needs_buffers |= frames->inputs->expressions[i].stage % LATPUT_AFTER_INIT != 0;
+    latput_frames_finish(frames);
+    latput_rows_draw(&frames->rows, 1, frames->memory.start, layout.frame_bytes);
+    return !needs_buffers || place_buffers(&staging) ? frames->memory.start : NULL;
 }

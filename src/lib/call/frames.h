@@ -54,6 +54,9 @@ struct latput_frames {
     unsigned char *next_objects[LATPUT_OUTPUTS]; /* of the next call */
     bool is_initialized, is_fed;
     size_t calls_since_reset;
+    struct latput_region results;        /* of each call, for --after */
+    size_t made_calls, made_frame_bytes; /* that --after has yet to see: all that were staged,
+                                            unless the caller lowers it */
 };
 
 /* The caller sets the first five members. */
@@ -65,6 +68,13 @@ void latput_frames_close(struct latput_frames *frames);
  * falls due, and 0 on failure. */
 size_t latput_frames_stage(struct latput_frames *frames, const struct latput_layout *layout,
                            size_t calls, struct latput_error *error);
+
+/* One row at the start of `memory`, with all that its buffers' shapes need; NULL on failure. */
+const unsigned char *latput_frames_draw_row(struct latput_frames *frames,
+                                            struct latput_error *error);
+
+/* Runs --after for the calls of the last run. All that writes frames does that first. */
+void latput_frames_finish(struct latput_frames *frames);
 
 /* Whether FEED passes a value, rather than the memory that holds one. */
 bool latput_feeds_value(const struct latput_signature *signature,

@@ -1,152 +1,170 @@
 #include "lib/check/check.h"
 
+#include "lib/check/comparison.h"
+#include "lib/check/failure.h"
+#include "lib/check/leak.h"
+#include "lib/stats/thresholds.h"
+
 #include <math.h>
 #include <stdio.h>
 
 /* Effects are explored on the first rows, as far as that is quick. */
-enum { EXPLORED_ROWS = 4, EXPLORED_BYTES = 1 << 20, RIVAL_ROWS = 4 };
+enum { EXPLORED_ROWS = 4, EXPLORED_BYTES = 1 << 20 };
 #define EXPLORED_CALL_SECONDS 1e-3
+#define LEAK_CALL_SECONDS 1e-2
 
 struct checker {
     const struct latput_check *check;
     struct latput_guarded_call *guarded;
     struct latput_findings *findings;
     struct latput_error *error;
-    struct latput_outputs wanted, rivals;
-    bool are_apart; /* the two sides' states own memory, so neither can be a copy of the other */
+    double seconds; /* of the quickest call */
 };
 
-static bool is_worth_exploring(const struct latput_guarded_call *guarded, size_t row)
+static bool is_worth_exploring(const struct latput_guarded_call *guarded)
 {
     for (size_t i = 0; i < guarded->inputs->buffer_count; i++)
         if (guarded->buffers[i].extent.bytes > EXPLORED_BYTES)
             return false;
-    return row < EXPLORED_ROWS && guarded->seconds < EXPLORED_CALL_SECONDS;
+    return guarded->number < EXPLORED_ROWS && guarded->seconds < EXPLORED_CALL_SECONDS;
 }
 
-static bool run_function(const struct checker *checker)
-{
-    struct latput_guarded_call *guarded = checker->guarded;
-    struct latput_findings *findings = checker->findings;
-
-    guarded->function = checker->check->function;
-    guarded->phase = LATPUT_IN_CALL;
-    guarded->warning = NULL;
-    if (!latput_guarded_run(guarded, checker->error) ||
-        !latput_note_writes(&findings->effects, guarded, checker->error))
-        return false;
-    if (guarded->warning)
-        snprintf(findings->warning, sizeof findings->warning, "%s", guarded->warning);
-    return true;
-}
-
-static bool check_alone(const struct checker *checker, size_t row)
+static bool note_effects(const struct checker *checker)
 {
     struct latput_guarded_call *guarded = checker->guarded;
     struct latput_effects *effects = &checker->findings->effects;
 
-    if (!run_function(checker))
-        return false;
-    if (guarded->inputs->buffer_count == 0)
-        return true;
-    if (effects->written & ~latput_states_of(guarded->inputs) && is_worth_exploring(guarded, row)) {
+    latput_note_writes(effects, guarded);
+    if (effects->written & ~latput_states_of(guarded->inputs) && is_worth_exploring(guarded)) {
         if (!latput_note_dependencies(effects, guarded, checker->error))
             return false;
         effects->overruns_on_reuse |= !latput_guarded_survives_reuse(guarded);
-    } else if (row == 0 && effects->written) {
+    } else if (guarded->number == 0 && effects->written) {
         effects->is_read = UINT32_MAX;
     }
-    return latput_guarded_run_flush(guarded, checker->error);
-}
-
-/* Gives the rival the baseline's states, or where those own memory from the start, others like
- * them. The buffers are still as they were filled then. */
-static bool share_states(struct checker *checker, size_t row)
-{
-    struct latput_guarded_call *guarded = checker->guarded;
-
-    if (checker->are_apart || !latput_states_of(guarded->inputs))
-        return true;
-    if (!latput_outputs_save(&checker->rivals, guarded, checker->error))
-        return false;
-    checker->are_apart = row == 0 && latput_states_point_elsewhere(guarded);
-    if (checker->are_apart)
-        latput_guarded_initialize(guarded);
     return true;
 }
 
-/* A rival gets no call that its baseline does not, so that states of their own keep in step. */
-static enum latput_verdict check_against_baseline(struct checker *checker, size_t row)
+static bool check_loaded(struct checker *checker)
 {
     struct latput_guarded_call *guarded = checker->guarded;
 
-    if (!share_states(checker, row))
-        return LATPUT_FUNCTION_FAILED;
-    guarded->function = checker->check->baseline;
-    guarded->phase = LATPUT_IN_BASELINE;
-    if (!latput_guarded_run(guarded, checker->error) ||
-        !latput_outputs_save(&checker->wanted, guarded, checker->error))
-        return LATPUT_BASELINE_FAILED;
-    latput_states_restore(guarded, &checker->rivals);
-    if (!run_function(checker))
-        return LATPUT_FUNCTION_FAILED;
-    latput_compare_outputs(guarded, &checker->wanted, checker->check->baseline_name,
-                           &checker->findings->worst);
-    checker->findings->compared_rows++;
-    checker->are_apart = checker->are_apart || latput_states_point_elsewhere(guarded);
-    if (checker->are_apart && !latput_outputs_save(&checker->rivals, guarded, checker->error))
-        return LATPUT_FUNCTION_FAILED;
-    latput_states_restore(guarded, &checker->wanted);
+    guarded->warning = NULL;
+    if (latput_guarded_run(guarded, checker->error) != LATPUT_RETURNED ||
+        !latput_inputs_are_intact(guarded, checker->error))
+        return false;
+    checker->seconds = fmin(checker->seconds, guarded->seconds);
+    if (guarded->warning)
+        snprintf(checker->findings->warnings[LATPUT_ABI_WARNING], LATPUT_MAX_TEXT, "%s",
+                 guarded->warning);
+    return guarded->inputs->buffer_count == 0 ||
+           ((guarded->variation != LATPUT_AS_TIMED || note_effects(checker)) &&
+            latput_guarded_run_flush(guarded, checker->error));
+}
+
+static enum latput_verdict check_rows(struct checker *checker, enum latput_variation variation,
+                                      size_t count)
+{
+    struct latput_guarded_call *guarded = checker->guarded;
+    const double end = latput_seconds() + checker->check->seconds;
+    size_t bytes = 0;
+
+    for (size_t number = 0; (number == 0 && variation == LATPUT_AS_TIMED) ||
+                            (checker->check->seconds > 0 && latput_seconds() < end) ||
+                            (number < count / latput_input_divisor(checker->seconds / 2) &&
+                             bytes < count * LATPUT_BYTES_PER_INPUT);
+         number++) {
+        latput_guarded_draw(guarded, variation, number);
+        if (!latput_guarded_load(guarded, checker->error))
+            return LATPUT_INPUT_FAILED;
+        if (!check_loaded(checker)) {
+            latput_guarded_name_input(guarded, checker->error->text);
+            return LATPUT_FUNCTION_FAILED;
+        }
+        bytes += guarded->loaded_bytes;
+        /* A first call is cold, and says little of the next. */
+        if (number == 0 && checker->seconds < EXPLORED_CALL_SECONDS)
+            checker->seconds =
+                fmin(checker->seconds, LATPUT_CHEAP_INPUT_SECONDS * LATPUT_INPUT_COST_STEP);
+    }
     return LATPUT_PASSED;
 }
 
-static enum latput_verdict check_rows(struct checker *checker)
+/* The function against itself, with junk in its registers and noise around its buffers. */
+static enum latput_verdict check_manners(const struct checker *checker)
 {
-    const struct latput_check *check = checker->check;
     struct latput_guarded_call *guarded = checker->guarded;
-    double end = INFINITY;
+    struct latput_failure *failure = &checker->findings->failure;
+    struct latput_pair pair = {guarded,
+                               .functions = {guarded->function, guarded->function},
+                               .tolerance = {0, -1},
+                               {true, true, false, true,
+                                (unsigned)(LATPUT_SLOW_INPUT_SECONDS / LATPUT_WATCH_TICK_SECONDS)}};
+    enum latput_reason reason = LATPUT_BY_VALUES;
+    bool agrees = true;
 
-    for (size_t row = 0; row < check->most_rows && isfinite(checker->findings->worst.ulps); row++) {
-        if (row >= (check->baseline ? RIVAL_ROWS : 1) && latput_seconds() > end)
-            break;
-        if (!latput_guarded_load(guarded, checker->error))
-            return LATPUT_INPUT_FAILED;
-        enum latput_verdict verdict = check->baseline ? check_against_baseline(checker, row)
-                                      : check_alone(checker, row) ? LATPUT_PASSED
-                                                                  : LATPUT_FUNCTION_FAILED;
-        if (verdict != LATPUT_PASSED)
-            return verdict;
-        end = row == 0 ? latput_seconds() + check->seconds - guarded->seconds : end;
+    for (size_t number = 0;
+         agrees && number < LATPUT_LONE_INPUTS / 4 / latput_input_divisor(checker->seconds / 8);
+         number++) {
+        latput_guarded_draw(guarded, LATPUT_EDGE_SIZES, number);
+        agrees = !latput_guarded_load(guarded, checker->error) || latput_pair_run(&pair);
     }
-    if (!check->baseline && guarded->seconds < EXPLORED_CALL_SECONDS)
-        latput_note_silent_stores(&checker->findings->effects, guarded);
-    return LATPUT_PASSED;
+    if (!agrees && pair.outcome.side == LATPUT_RIVAL)
+        reason = latput_find_reason(&pair);
+    pair.details = failure->details;
+    bool fails = (reason == LATPUT_BY_JUNK || reason == LATPUT_BY_NOISE) && !latput_pair_run(&pair);
+    if (fails) {
+        latput_failure_describe(&pair, checker->error);
+        latput_failure_advise(failure, &pair, reason, false);
+    }
+    if (fails && !checker->check->is_compared) {
+        latput_append(checker->findings->warnings[LATPUT_UNDEFINED_WARNING], LATPUT_MAX_TEXT,
+                      "%.*s: %s", (int)strcspn(failure->advice, ";"), failure->advice,
+                      checker->error->text);
+        *failure->advice = '\0';
+        fails = false;
+    }
+    latput_pair_free(&pair);
+    guarded->manner = (struct latput_manner){0};
+    return fails ? LATPUT_FUNCTION_FAILED : LATPUT_PASSED;
+}
+
+static void check_leaks(const struct checker *checker)
+{
+    const size_t bytes = latput_leaked_bytes(checker->guarded);
+
+    if (bytes > 0)
+        snprintf(checker->findings->warnings[LATPUT_LEAK_WARNING], LATPUT_MAX_TEXT,
+                 "leaks about %zu bytes on every call, so the figures include the growth of the "
+                 "heap; if a caller frees them, do so in --after, as in --after 'free(result)'",
+                 bytes);
 }
 
 enum latput_verdict latput_check(const struct latput_check *check,
                                  struct latput_guarded_call *guarded,
                                  struct latput_findings *findings, struct latput_error *error)
 {
-    const struct latput_difference *worst = &findings->worst;
-    struct checker checker = {check, guarded, findings, error};
-    enum latput_verdict verdict = check_rows(&checker);
-    char input[LATPUT_MAX_TEXT] = "";
+    const struct latput_inputs *inputs = guarded->inputs;
+    const size_t listed = latput_min(latput_listed_rows(inputs), LATPUT_LONE_LISTED_INPUTS);
+    struct checker checker = {check, guarded, findings, error, INFINITY};
 
-    latput_outputs_free(&checker.wanted);
-    latput_outputs_free(&checker.rivals);
-    if (verdict == LATPUT_FUNCTION_FAILED || verdict == LATPUT_BASELINE_FAILED) {
-        latput_row_describe(input, guarded->signature, guarded->inputs, guarded->activity->row,
-                            guarded->activity->listed_row);
-    } else if (verdict == LATPUT_PASSED && worst->ulps > check->tolerance_ulps) {
-        verdict = LATPUT_FUNCTION_FAILED;
-        memcpy(input, worst->input, sizeof input);
-        if (isfinite(worst->ulps))
-            latput_fail(error, "wrong result: off by %.3g ULP with a tolerance of %g: %.200s",
-                        worst->ulps, check->tolerance_ulps, worst->text);
-        else
-            latput_fail(error, "wrong result: %.250s", worst->text);
-    }
-    if (*input)
-        latput_append(error->text, sizeof error->text, ", on input %.200s", input);
+    guarded->function = check->function;
+    guarded->phase = LATPUT_IN_CALL;
+    enum latput_verdict verdict =
+        check_rows(&checker, LATPUT_AS_TIMED,
+                   latput_max(listed, inputs->buffer_count || latput_rows_vary(inputs, true)
+                                          ? LATPUT_LONE_INPUTS
+                                          : 2));
+    if (verdict != LATPUT_PASSED || check->seconds > 0)
+        return verdict;
+    if (guarded->seconds < EXPLORED_CALL_SECONDS)
+        latput_note_silent_stores(&findings->effects, guarded);
+    if (check->may_leak && guarded->seconds < LEAK_CALL_SECONDS)
+        check_leaks(&checker);
+    if (inputs->buffer_count > 0)
+        verdict = check_rows(&checker, LATPUT_EDGE_SIZES, LATPUT_LONE_INPUTS);
+    /* A second side would need a second set-up. */
+    if (verdict == LATPUT_PASSED && check->varies_manner && !latput_has_states(inputs))
+        verdict = check_manners(&checker);
     return verdict;
 }

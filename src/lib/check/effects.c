@@ -1,5 +1,6 @@
 #include "lib/check/effects.h"
 
+#include "lib/call/frames.h"
 #include "lib/check/outputs.h"
 #include "lib/type/value.h"
 
@@ -17,8 +18,26 @@ static size_t changed_end(const unsigned char *before, const unsigned char *afte
     return bytes;
 }
 
-bool latput_note_writes(struct latput_effects *effects, const struct latput_guarded_call *guarded,
-                        struct latput_error *error)
+bool latput_inputs_are_intact(const struct latput_guarded_call *guarded, struct latput_error *error)
+{
+    for (size_t i = 0; i < guarded->inputs->buffer_count; i++) {
+        const struct latput_buffer *wanted = &guarded->inputs->buffers[i];
+        const struct latput_guarded_buffer *buffer = &guarded->buffers[i];
+
+        if (wanted->role != LATPUT_IN || guarded->inputs->reset_members >> wanted->member & 1 ||
+            memcmp(buffer->pristine, buffer->start, buffer->extent.bytes) == 0)
+            continue;
+        size_t last = changed_end(buffer->pristine, buffer->start, buffer->extent.bytes) - 1;
+        latput_fail(error, "writes to its input '%s', at ", latput_buffer_name(wanted));
+        latput_place_describe(error->text, wanted, &buffer->extent,
+                              (ptrdiff_t)(last - buffer->extent.origin));
+        latput_append(error->text, sizeof error->text, " (if it may, say so with role=inout)");
+        return false;
+    }
+    return true;
+}
+
+void latput_note_writes(struct latput_effects *effects, const struct latput_guarded_call *guarded)
 {
     enum { NEAR_THE_END = 8 }; /* the last bytes may have been written with what they held */
     const struct latput_inputs *inputs = guarded->inputs;
@@ -28,15 +47,11 @@ bool latput_note_writes(struct latput_effects *effects, const struct latput_guar
         const struct latput_buffer *wanted = &inputs->buffers[i];
         const struct latput_guarded_buffer *buffer = &guarded->buffers[i];
         size_t first = 0, end = changed_end(buffer->pristine, buffer->start, buffer->extent.bytes);
-        is_handed_back |= wanted->role != LATPUT_IN &&
-                          latput_is_pointer(guarded->signature->result) &&
-                          memcmp(guarded->result, &buffer->start, sizeof buffer->start) == 0;
-        if (end == 0 ||
-            (wanted->role == LATPUT_IN && inputs->reset_arguments >> wanted->argument & 1))
+        is_handed_back |=
+            wanted->role != LATPUT_IN && latput_is_pointer(guarded->signature->result) &&
+            memcmp(guarded->result, &(void *){latput_guarded_pointer(buffer)}, sizeof(void *)) == 0;
+        if (end == 0 || wanted->role == LATPUT_IN)
             continue;
-        if (wanted->role == LATPUT_IN)
-            return latput_fail(error, "writes to its input '%s', at offset %zu",
-                               latput_buffer_name(wanted), end - 1);
         while (buffer->pristine[first] == buffer->start[first])
             first++;
         bool ends_early = end + NEAR_THE_END < buffer->extent.bytes;
@@ -60,7 +75,6 @@ bool latput_note_writes(struct latput_effects *effects, const struct latput_guar
             effects->depends_on[i] |= 1U << i;
     }
     effects->has_own_result |= !is_handed_back;
-    return true;
 }
 
 void latput_note_silent_stores(struct latput_effects *effects, struct latput_guarded_call *guarded)
@@ -112,11 +126,11 @@ static bool try_other_contents(struct latput_effects *effects, struct latput_gua
     struct latput_guarded_buffer *buffer = &guarded->buffers[number];
     unsigned char *old = buffer->pristine;
 
-    buffer->pristine = malloc(buffer->extent.bytes + 1);
+    buffer->pristine = calloc(1, buffer->extent.bytes + 1);
     bool ran = buffer->pristine || latput_fail(error, "out of memory");
     if (ran) {
         latput_guarded_refill(guarded, number);
-        ran = latput_guarded_run(guarded, error);
+        ran = latput_guarded_run(guarded, error) == LATPUT_RETURNED;
     }
     uint32_t changed = ran ? differences(guarded, before, number, old) : 0;
     for (size_t i = 0; i < guarded->inputs->buffer_count; i++)
@@ -125,6 +139,13 @@ static bool try_other_contents(struct latput_effects *effects, struct latput_gua
     free(buffer->pristine);
     buffer->pristine = old;
     return ran;
+}
+
+/* Whether a size or another argument was worked out from its contents, which must then stay. */
+static bool is_pinned(const struct latput_inputs *inputs, size_t number)
+{
+    return inputs->read_by_expressions >> inputs->buffers[number].member & 1 &&
+           !inputs->buffers[number].is_string;
 }
 
 bool latput_note_dependencies(struct latput_effects *effects, struct latput_guarded_call *guarded,
@@ -136,9 +157,10 @@ bool latput_note_dependencies(struct latput_effects *effects, struct latput_guar
     bool ran = latput_outputs_save(&before, guarded, error);
 
     for (size_t i = 0; ran && i < inputs->buffer_count; i++)
-        if (!inputs->buffers[i].is_state && inputs->buffers[i].role != LATPUT_OUT)
+        if (!inputs->buffers[i].is_state && inputs->buffers[i].role != LATPUT_OUT &&
+            !is_pinned(inputs, i))
             ran = try_other_contents(&found, guarded, &before, i, error);
-    ran = ran && latput_guarded_run(guarded, error);
+    ran = ran && latput_guarded_run(guarded, error) == LATPUT_RETURNED;
     /* Outputs that differ on the same inputs come from a state of the function's own. */
     if (ran && differences(guarded, &before, SIZE_MAX, NULL) == 0)
         *effects = found;

@@ -17,9 +17,12 @@ struct latput_effects {
     bool overruns_on_reuse;
 };
 
-/* Adds what the last call did. False if it wrote to an input. */
-bool latput_note_writes(struct latput_effects *effects, const struct latput_guarded_call *guarded,
-                        struct latput_error *error);
+/* False if the last call wrote to an input. */
+bool latput_inputs_are_intact(const struct latput_guarded_call *guarded,
+                              struct latput_error *error);
+
+/* Adds what the last call did. */
+void latput_note_writes(struct latput_effects *effects, const struct latput_guarded_call *guarded);
 
 /* Adds the buffers that no call has changed, but that the function stores to all the same. */
 void latput_note_silent_stores(struct latput_effects *effects, struct latput_guarded_call *guarded);

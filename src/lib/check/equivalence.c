@@ -6,108 +6,209 @@
 
 struct comparison {
     const struct latput_guarded_call *guarded;
-    const char *baseline;
-    struct latput_difference *worst;
+    const struct latput_outputs *wanted;
+    const struct latput_tolerance *tolerance;
+    struct latput_addresses *addresses;
+    struct latput_difference difference;
 };
 
-struct pair {
-    const struct latput_type *type;
-    const void *wanted, *got;
-    const char *buffer; /* NULL for the result */
-    size_t element;
-};
-
-/* A pointer into a buffer is shown as its offset there. */
-static void print_value(FILE *stream, const struct latput_guarded_call *guarded,
-                        const struct latput_type *type, const void *value)
+static bool note(struct latput_difference *difference, const struct latput_type *type,
+                 const void *wanted, const void *got, double ulps)
 {
-    for (size_t i = 0; latput_is_pointer(type) && i < guarded->inputs->buffer_count; i++) {
-        uintptr_t address;
-        memcpy(&address, value, sizeof address);
-        size_t offset = address - (uintptr_t)guarded->buffers[i].start;
-        if (offset <= guarded->buffers[i].extent.bytes + 1) {
-            fprintf(stream, "%s+%zu", latput_buffer_name(&guarded->inputs->buffers[i]), offset);
-            return;
-        }
-    }
-    latput_value_print(stream, type, value);
+    if (ulps <= difference->ulps)
+        return false;
+    *difference = (struct latput_difference){
+        ulps, difference->absolute, type, wanted, got, -1, .address_sum = difference->address_sum};
+    return true;
 }
 
-static void note_distance(const struct comparison *comparison, const struct pair *pair, double ulps)
+/* One that no tolerance covers. */
+static void note_mismatch(struct latput_difference *difference, const struct latput_type *type,
+                          const void *wanted, const void *got)
+{
+    note(difference, type, wanted, got, INFINITY);
+    difference->absolute = INFINITY;
+}
+
+static double field_ulps(const struct latput_field *field, const void *wanted, const void *got,
+                         const struct latput_tolerance *tolerance,
+                         struct latput_difference *difference)
+{
+    double ulps = field->is_overlay ? 0 : latput_field_ulps(field, wanted, got), apart = INFINITY;
+
+    if (ulps > 0 && latput_is_floating(field))
+        apart = (double)fabsl(latput_field_number(field, wanted) - latput_field_number(field, got));
+    if (ulps > tolerance->ulps && apart <= tolerance->absolute)
+        return 0;
+    if (ulps > tolerance->ulps)
+        difference->absolute = isnan(apart) ? INFINITY : fmax(difference->absolute, apart);
+    return ulps;
+}
+
+bool latput_compare_values(const struct latput_type *type, const void *wanted, const void *got,
+                           const struct latput_tolerance *tolerance,
+                           struct latput_difference *difference)
+{
+    bool is_largest = false;
+
+    for (size_t i = 0; i < type->field_count; i++)
+        is_largest |= note(difference, type, wanted, got,
+                           field_ulps(&type->fields[i], wanted, got, tolerance, difference));
+    return is_largest;
+}
+
+static uintptr_t word_at(const void *place)
+{
+    uintptr_t word;
+
+    memcpy(&word, place, sizeof word);
+    return word;
+}
+
+/* Whether two words that differ are both addresses that may: they are fresh, or equally far into
+ * arguments that were made for each call. */
+static bool are_own_addresses(struct comparison *comparison, const void *wanted, const void *got)
 {
     const struct latput_guarded_call *guarded = comparison->guarded;
-    struct latput_difference *worst = comparison->worst;
+    const uintptr_t distance = word_at(got) - word_at(wanted);
 
-    if (ulps <= worst->ulps)
-        return;
-    *worst = (struct latput_difference){ulps};
-    latput_row_describe(worst->input, guarded->signature, guarded->inputs, guarded->activity->row,
-                        guarded->activity->listed_row);
-    FILE *stream = fmemopen(worst->text, sizeof worst->text - 1, "w");
-    if (!stream)
-        return;
-    if (pair->buffer)
-        fprintf(stream, "%s[%zu] is ", pair->buffer, pair->element);
-    else
-        fputs("returns ", stream);
-    print_value(stream, guarded, pair->type, pair->got);
-    fprintf(stream, " where %s gives ", comparison->baseline);
-    print_value(stream, guarded, pair->type, pair->wanted);
-    fclose(stream);
+    for (size_t i = 0; i < guarded->inputs->expression_count; i++) {
+        const struct latput_member *member = &guarded->inputs->expressions[i].source.target;
+        if (latput_is_pointer(member->type) &&
+            word_at(guarded->row + member->offset) -
+                    word_at(comparison->wanted->row + member->offset) ==
+                distance)
+            return true;
+    }
+    if (!latput_points_elsewhere(guarded, got) ||
+        (!guarded->inputs->after && !latput_points_elsewhere(guarded, wanted)) ||
+        word_at(wanted) == 0)
+        return false;
+    comparison->difference.address_sum += word_at(wanted);
+    return comparison->addresses->kind == LATPUT_FRESH;
 }
 
-static void compare_pair(const struct comparison *comparison, const struct pair *pair)
+/* Leaves out the fields that hold addresses of their own. */
+static bool compare_fields(struct comparison *comparison, const struct latput_type *type,
+                           const unsigned char *wanted, const unsigned char *got,
+                           bool skips_pointers)
 {
-    for (size_t i = 0; i < pair->type->field_count; i++)
-        if (!pair->type->fields[i].is_overlay)
-            note_distance(comparison, pair,
-                          latput_field_ulps(&pair->type->fields[i], pair->wanted, pair->got));
+    bool is_largest = false;
+
+    for (const struct latput_field *field = type->fields; field < type->fields + type->field_count;
+         field++) {
+        if (field->kind == LATPUT_POINTER &&
+            word_at(wanted + field->offset) != word_at(got + field->offset) &&
+            (skips_pointers ||
+             are_own_addresses(comparison, wanted + field->offset, got + field->offset)))
+            continue;
+        is_largest |=
+            note(&comparison->difference, type, wanted, got,
+                 field_ulps(field, wanted, got, comparison->tolerance, &comparison->difference));
+    }
+    return is_largest;
+}
+
+/* Equal strings are equal results wherever they lie. Equal values are too, if they are fresh or if
+ * each side has a table of its own. */
+static void compare_pointees(struct comparison *comparison, const struct latput_pointee *got)
+{
+    const struct latput_guarded_call *guarded = comparison->guarded;
+    const struct latput_signature *signature = guarded->signature;
+    const struct latput_pointee *wanted = &comparison->wanted->pointee;
+    const intptr_t distance =
+        (intptr_t)(word_at(guarded->result) - word_at(comparison->wanted->result));
+    struct latput_addresses *addresses = comparison->addresses;
+
+    if (wanted->count != got->count || signature->result_is_string) {
+        if (wanted->count != got->count || memcmp(wanted->bytes, got->bytes, got->count) != 0) {
+            note_mismatch(&comparison->difference, NULL, wanted, got);
+            comparison->difference.is_pointee = true;
+        }
+        return;
+    }
+    comparison->difference.is_pointee =
+        compare_fields(comparison, signature->result_pointee, wanted->bytes, got->bytes, true);
+    if (distance == 0 || are_own_addresses(comparison, comparison->wanted->result, guarded->result))
+        return;
+    if (addresses->kind == LATPUT_LASTING && addresses->distance == 0)
+        addresses->distance = distance;
+    if (distance != addresses->distance)
+        note_mismatch(&comparison->difference, signature->result, comparison->wanted->result,
+                      guarded->result);
 }
 
 static int sign_of(const struct latput_type *type, const void *value)
 {
-    latput_binary128 number = latput_field_get(type->fields, value);
+    long double number = latput_field_number(type->fields, value);
+
     return (number > 0) - (number < 0);
 }
 
-/* Each side's state has its own memory on the heap. */
-static bool is_own_address(const struct latput_guarded_call *guarded,
-                           const struct latput_outputs *wanted, size_t number, size_t at)
+static void compare_results(struct comparison *comparison, struct latput_pointee *pointee)
 {
-    const struct latput_guarded_buffer *buffer = &guarded->buffers[number];
+    const struct latput_signature *signature = comparison->guarded->signature;
+    const unsigned char *wanted = comparison->wanted->result, *got = comparison->guarded->result;
 
-    at -= at % 8;
-    return guarded->inputs->buffers[number].is_state && at + 8 <= buffer->extent.bytes &&
-           latput_points_elsewhere(guarded, buffer->start + at) &&
-           latput_points_elsewhere(guarded, wanted->buffers[number] + at);
+    if (signature->result->size == 0 || signature->result_is_ignored)
+        return;
+    latput_pointee_read(pointee, comparison->guarded);
+    if (pointee->count > 0 && comparison->wanted->pointee.count > 0)
+        compare_pointees(comparison, pointee);
+    else if (!signature->only_sign_counts)
+        compare_fields(comparison, signature->result, wanted, got, false);
+    else if (sign_of(signature->result, wanted) != sign_of(signature->result, got))
+        note_mismatch(&comparison->difference, signature->result, wanted, got);
 }
 
-/* Both sides ran on buffers at the same addresses, so returned pointers compare as they are. */
-void latput_compare_outputs(const struct latput_guarded_call *guarded,
-                            const struct latput_outputs *wanted, const char *baseline,
-                            struct latput_difference *worst)
+/* Each side's state has its own memory on the heap, and a buffer of bytes may be a struct. */
+static bool is_in_own_address(struct comparison *comparison, size_t number, size_t at)
 {
-    const struct comparison comparison = {guarded, baseline, worst};
-    const struct latput_signature *signature = guarded->signature;
-    const struct pair results = {signature->result, wanted->result, guarded->result};
+    const struct latput_guarded_call *guarded = comparison->guarded;
+    const struct latput_guarded_buffer *buffer = &guarded->buffers[number];
+    const unsigned char *wanted = comparison->wanted->buffers[number] + at - at % 8,
+                        *got = buffer->start + at - at % 8;
 
-    if (signature->result->size > 0 && !signature->result_is_ignored) {
-        if (!signature->only_sign_counts)
-            compare_pair(&comparison, &results);
-        else if (sign_of(results.type, results.wanted) != sign_of(results.type, results.got))
-            note_distance(&comparison, &results, INFINITY);
-    }
-    for (size_t i = 0; i < guarded->inputs->buffer_count; i++) {
-        const struct latput_member *element = &guarded->inputs->buffers[i].fill.target;
-        const struct latput_guarded_buffer *buffer = &guarded->buffers[i];
-        size_t size = element->type->size;
-        if (memcmp(wanted->buffers[i], buffer->start, buffer->extent.bytes) == 0)
+    if (at - at % 8 + 8 > buffer->extent.bytes || word_at(wanted) == word_at(got))
+        return false;
+    if (guarded->inputs->buffers[number].is_state)
+        return latput_points_elsewhere(guarded, got) && latput_points_elsewhere(guarded, wanted);
+    return are_own_addresses(comparison, wanted, got);
+}
+
+static void compare_buffer(struct comparison *comparison, size_t number)
+{
+    const struct latput_type *type = comparison->guarded->inputs->buffers[number].fill.target.type;
+    const struct latput_guarded_buffer *buffer = &comparison->guarded->buffers[number];
+    const unsigned char *wanted = comparison->wanted->buffers[number], *got = buffer->start;
+    struct latput_difference *difference = &comparison->difference;
+
+    for (size_t row = 0; row < buffer->extent.rows; row++) {
+        const struct latput_span span = latput_writable_row(&buffer->extent, row);
+        if (memcmp(wanted + span.start, got + span.start, span.bytes) == 0)
             continue;
-        for (size_t at = 0; at + size <= buffer->extent.bytes && isfinite(worst->ulps); at += size)
-            if (memcmp(wanted->buffers[i] + at, buffer->start + at, size) != 0 &&
-                !is_own_address(guarded, wanted, i, at))
-                compare_pair(&comparison,
-                             &(struct pair){element->type, wanted->buffers[i] + at,
-                                            buffer->start + at, element->name, at / size});
+        for (size_t at = span.start;
+             at + type->size <= span.start + span.bytes && isfinite(difference->absolute);
+             at += type->size)
+            if (memcmp(wanted + at, got + at, type->size) != 0 &&
+                !is_in_own_address(comparison, number, at) &&
+                compare_fields(comparison, type, wanted + at, got + at, false))
+                difference->buffer = (int)number;
     }
+}
+
+/* Both sides ran on buffers at the same addresses, so pointers into those compare as they are. */
+struct latput_difference latput_compare_outputs(const struct latput_guarded_call *guarded,
+                                                const struct latput_outputs *wanted,
+                                                struct latput_pointee *got,
+                                                const struct latput_tolerance *tolerance,
+                                                struct latput_addresses *addresses)
+{
+    struct comparison comparison = {guarded, wanted, tolerance, addresses};
+
+    compare_results(&comparison, got);
+    for (size_t i = 0; i < guarded->inputs->buffer_count; i++)
+        if (!guarded->inputs->buffers[i].is_scratch)
+            compare_buffer(&comparison, i);
+    return comparison.difference;
 }

@@ -1,96 +1,40 @@
 #include "lib/check/guarded_call.h"
 
 #include "guard.h"
+#include "lib/call/frames.h"
+#include "lib/call/loop.h"
+#include "lib/check/contents.h"
 
-#include <setjmp.h>
+#include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
-enum { MARGIN_BYTES = 64, MARGIN = 0xa5 };
+/* Each part of an input has a stream of its own, so that fixing the values leaves the rest alone.
+ */
+enum stream { VALUES, EXPRESSIONS, JUNK, FIRST_BUFFER };
 
-/* A signal handler can be told nothing. Only a runner has buffers, and so installs this one. */
-static __thread struct {
-    struct latput_guarded_call *guarded; /* while a call is under way */
-    bool is_forgiving;
-    const struct latput_guarded_buffer *read_only;
-    const struct latput_guarded_buffer *buffer;
-    unsigned char *address;
-    bool wrote;
-    sigjmp_buf *escape;
-} volatile fault;
-
-static unsigned char *end_of(const struct latput_guarded_buffer *buffer)
+static uint64_t stream_of(const struct latput_guarded_call *guarded, unsigned stream)
 {
-    return buffer->region.start + buffer->region.bytes;
+    uint64_t state = guarded->seed;
+
+    state = latput_random(&state) + guarded->number;
+    state = latput_random(&state) + 4 * stream + guarded->variation;
+    return latput_random(&state);
 }
 
-static const struct latput_guarded_buffer *buffer_guarded_at(const unsigned char *address)
-{
-    for (size_t i = 0; fault.guarded && i < fault.guarded->inputs->buffer_count; i++) {
-        const struct latput_guarded_buffer *buffer = &fault.guarded->buffers[i];
-        if (address >= buffer->region.start - LATPUT_GUARD_BYTES &&
-            address < end_of(buffer) + LATPUT_GUARD_BYTES)
-            return buffer;
-    }
-    return NULL;
-}
-
-static void protect_guards(const struct latput_guarded_buffer *buffer, int access)
-{
-    mprotect(buffer->region.start - LATPUT_GUARD_BYTES, LATPUT_GUARD_BYTES, access);
-    mprotect(end_of(buffer), LATPUT_GUARD_BYTES, access);
-}
-
-/* The first fault in a guard page makes it readable: if the access faults again, it is a write. */
-static void on_fault(int number, siginfo_t *details, void *context)
-{
-    unsigned char *address = details->si_addr;
-    (void)context;
-
-    if (fault.read_only && address >= fault.read_only->region.start &&
-        address < end_of(fault.read_only)) {
-        mprotect(fault.read_only->region.start, fault.read_only->region.bytes,
-                 PROT_READ | PROT_WRITE);
-        fault.read_only = NULL;
-        return;
-    }
-    if (!fault.buffer && buffer_guarded_at(address)) {
-        fault.buffer = buffer_guarded_at(address);
-        fault.address = address;
-        protect_guards(fault.buffer, PROT_READ);
-        return;
-    }
-    if (fault.guarded && (fault.buffer || fault.is_forgiving)) {
-        fault.wrote = address == fault.address;
-        siglongjmp(*fault.escape, 1);
-    }
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static bool watch_faults(struct latput_error *error)
-{
-    static _Alignas(64) char stack[1 << 16]; /* the function may have lost the stack pointer */
-    struct sigaction action = {.sa_sigaction = on_fault,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-
-    return (sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL) == 0 &&
-            sigaction(SIGSEGV, &action, NULL) == 0 && sigaction(SIGBUS, &action, NULL) == 0 &&
-            sigaction(SIGABRT, &action, NULL) == 0) ||
-           latput_fail(error, "cannot watch for faults");
-}
-
-bool latput_guarded_open(struct latput_guarded_call *guarded, uint64_t seed,
-                         struct latput_error *error)
+bool latput_guarded_open(struct latput_guarded_call *guarded, struct latput_error *error)
 {
     const struct latput_design design = {.stores_results =
                                              guarded->call->convention.result_count > 0};
+    uint64_t random = guarded->seed;
+    void *result = guarded->result;
 
-    if (!latput_rows_open(&guarded->rows, guarded->signature, guarded->inputs, seed, error) ||
-        !latput_code_buffer_open(&guarded->code, latput_arch_guard, &seed, error))
+    guarded->row = guarded->row ? guarded->row : guarded->activity->row;
+    memcpy(guarded->row + guarded->call->row_bytes + LATPUT_RESULT_ADDRESS, &result, sizeof result);
+    if (!latput_rows_open(&guarded->rows, guarded->signature, guarded->inputs, random, error) ||
+        !latput_code_buffer_open(&guarded->code, latput_arch_guard, &random, error))
         return false;
-    latput_rows_seek(&guarded->rows, 0);
+    guarded->rows.evaluator.activity = guarded->activity;
     guarded->loop =
         latput_loop_build(&guarded->code, latput_arch_guard, guarded->call, &design, error);
     return guarded->loop != NULL;
@@ -98,202 +42,301 @@ bool latput_guarded_open(struct latput_guarded_call *guarded, uint64_t seed,
 
 void latput_guarded_close(struct latput_guarded_call *guarded)
 {
+    latput_guarded_finish(guarded);
     guarded->activity->row_is_known = false;
-    for (size_t i = 0; i < LATPUT_MAX_BUFFERS; i++) {
-        latput_region_free(&guarded->buffers[i].region);
-        free(guarded->buffers[i].pristine);
-    }
+    for (size_t i = 0; i < LATPUT_MAX_BUFFERS; i++)
+        latput_guarded_free(&guarded->buffers[i]);
     latput_code_buffer_close(&guarded->code);
     latput_rows_close(&guarded->rows);
 }
 
-static bool make_room(struct latput_guarded_buffer *buffer, struct latput_error *error)
+void latput_guarded_adopt(struct latput_guarded_call *guarded, const struct latput_inputs *inputs)
 {
-    size_t before = buffer->region.bytes;
-
-    if (!latput_region_reserve(
-            &buffer->region,
-            latput_extent_stride(&buffer->extent) + buffer->extent.align + MARGIN_BYTES, error))
-        return false;
-    if (buffer->region.bytes != before) {
-        free(buffer->pristine);
-        buffer->pristine = malloc(buffer->region.bytes);
-    }
-    return buffer->pristine || latput_fail(error, "out of memory");
+    guarded->inputs = guarded->rows.inputs = inputs;
+    for (size_t i = 0; i < inputs->source_count; i++)
+        guarded->rows.generators[i] = latput_generator_of(&inputs->sources[i]);
 }
 
-/* As near the guard as alignment allows; what lies between is marked, to catch writes. */
-static void place_buffers(struct latput_guarded_call *guarded, bool is_flush)
+void latput_guarded_finish(struct latput_guarded_call *guarded)
+{
+    if (!guarded->awaits_after)
+        return;
+    guarded->awaits_after = false;
+    latput_enter(guarded->activity, LATPUT_IN_AFTER);
+    guarded->inputs->after(guarded->row, guarded->result);
+    latput_enter(guarded->activity, LATPUT_OWN_WORK);
+}
+
+void latput_guarded_draw(struct latput_guarded_call *guarded, enum latput_variation variation,
+                         size_t number)
+{
+    struct latput_rows *rows = &guarded->rows;
+
+    latput_guarded_finish(guarded);
+    guarded->activity->row_is_known = false;
+    guarded->variation = variation;
+    guarded->number = number;
+    rows->random = stream_of(guarded, VALUES);
+    latput_rows_seek(rows, rows->listed ? number % rows->listed : 0);
+    latput_rows_draw_sources(rows, 1, guarded->row, guarded->call->row_bytes);
+    guarded->activity->listed_row = rows->last_listed;
+    latput_vary_row(rows, guarded->signature, variation, guarded->row, &rows->random);
+}
+
+static void place(struct latput_guarded_call *guarded, size_t number,
+                  struct latput_placement placement)
+{
+    const struct latput_buffer *wanted = &guarded->inputs->buffers[number];
+    struct latput_guarded_buffer *buffer = &guarded->buffers[number];
+
+    /* A state is never taken back: it may own memory that has been freed since. */
+    bool goes_on = wanted->is_state && guarded->is_initialized;
+    latput_guarded_place(buffer, wanted,
+                         wanted->is_state ? (struct latput_placement){.mark = LATPUT_USUAL_MARK}
+                                          : placement);
+    memcpy(goes_on ? buffer->pristine : buffer->start, goes_on ? buffer->start : buffer->pristine,
+           buffer->extent.bytes);
+    *latput_buffer_pointer(guarded->signature, wanted, guarded->row) =
+        latput_guarded_pointer(buffer);
+    struct latput_whereabouts *known = &guarded->activity->buffers[number];
+    *known = (struct latput_whereabouts){
+        (uintptr_t)buffer->start, (uintptr_t)latput_guarded_pointer(buffer), buffer->extent.bytes};
+    memcpy(known->name, latput_buffer_name(wanted),
+           strnlen(latput_buffer_name(wanted), sizeof known->name - 1));
+}
+
+static void place_all(struct latput_guarded_call *guarded)
 {
     for (size_t number = 0; number < guarded->inputs->buffer_count; number++) {
-        const struct latput_buffer *wanted = &guarded->inputs->buffers[number];
-        struct latput_guarded_buffer *buffer = &guarded->buffers[number];
-        const struct latput_extent *extent = &buffer->extent;
-        size_t align = extent->align, offset = extent->offset;
-
-        if (is_flush && !extent->align_was_given && !wanted->is_state) {
-            align = latput_element_bytes(wanted) & -latput_element_bytes(wanted);
-            offset = 0;
-        }
-        uintptr_t latest = (uintptr_t)end_of(buffer) - extent->pad - extent->bytes - offset;
-        buffer->start = (unsigned char *)(latest / align * align + offset);
-        memset(buffer->start - MARGIN_BYTES, MARGIN, MARGIN_BYTES);
-        /* A state is never taken back: it may own memory that has been freed since. */
-        if (wanted->is_state && guarded->is_initialized)
-            memcpy(buffer->pristine, buffer->start, extent->bytes);
-        else
-            memcpy(buffer->start, buffer->pristine, extent->bytes);
-        memset(buffer->start + extent->bytes, MARGIN,
-               end_of(buffer) - buffer->start - extent->bytes);
-        *latput_buffer_pointer(guarded->signature, wanted, guarded->activity->row) = buffer->start;
+        struct latput_placement placement = guarded->placements[number];
+        placement.is_loose &= guarded->manner.misaligns;
+        placement.mark = guarded->manner.has_noise ? placement.mark : LATPUT_USUAL_MARK;
+        place(guarded, number, placement);
     }
+}
+
+static void fill(struct latput_guarded_call *guarded, size_t number, uint64_t *random)
+{
+    const struct latput_buffer *wanted = &guarded->inputs->buffers[number];
+    const struct latput_guarded_buffer *buffer = &guarded->buffers[number];
+    const struct latput_generator generator = latput_generator_of(&wanted->fill);
+
+    latput_buffer_fill(wanted, &generator, &buffer->extent, guarded->row, buffer->pristine, random);
 }
 
 void latput_guarded_refill(struct latput_guarded_call *guarded, size_t number)
 {
-    const struct latput_buffer *wanted = &guarded->inputs->buffers[number];
-    struct latput_generator generator = latput_generator_of(&wanted->fill);
-
-    latput_buffer_fill(wanted, &generator, guarded->buffers[number].pristine,
-                       guarded->buffers[number].extent.bytes, &guarded->rows.random);
+    fill(guarded, number, &guarded->rows.random);
 }
 
-void latput_guarded_initialize(struct latput_guarded_call *guarded)
+static void choose_contents_and_place(struct latput_guarded_call *guarded, size_t number)
 {
-    guarded->is_initialized = false;
-    place_buffers(guarded, false);
+    const struct latput_contents contents = {guarded->signature, guarded->inputs, guarded->row,
+                                             guarded->buffers, number};
+    struct latput_placement *placement = &guarded->placements[number];
+    uint64_t random = stream_of(guarded, FIRST_BUFFER + number), bits = latput_random(&random),
+             varying = latput_random(&random);
+
+    *placement = (struct latput_placement){guarded->number % 2 ? LATPUT_AT_START : LATPUT_AT_END};
+    if (guarded->variation != LATPUT_AS_TIMED)
+        *placement = (struct latput_placement){
+            bits % 4 % 3,
+            bits % 4 == LATPUT_ACROSS_PAGES || bits & 4 ? (bits >> 8) % LATPUT_MOST_SHIFT : 0,
+            guarded->variation == LATPUT_EDGES && bits & 24};
+    fill(guarded, number, &random);
+    if (guarded->variation == LATPUT_EDGES)
+        latput_vary_contents(&contents, &varying);
+    placement->mark = latput_tempting_mark(&contents, &varying);
+}
+
+static bool load_buffer(struct latput_guarded_call *guarded, size_t number,
+                        struct latput_error *error)
+{
+    const struct latput_buffer *wanted = &guarded->inputs->buffers[number];
+    struct latput_guarded_buffer *buffer = &guarded->buffers[number];
+    struct latput_extent extent;
+
+    if (!latput_extent_of(wanted, guarded->row, &extent, error))
+        return false;
+    guarded->loaded_bytes += extent.bytes;
+    if (wanted->is_state && guarded->is_initialized) {
+        if (extent.bytes != buffer->extent.bytes)
+            return latput_state_varies(wanted, error);
+    } else {
+        buffer->extent = extent;
+        if (!latput_guarded_reserve(buffer, error))
+            return false;
+        choose_contents_and_place(guarded, number);
+    }
+    if (!guarded->is_initialized || guarded->inputs->expression_count > 0)
+        place(guarded, number, guarded->placements[number]);
+    return true;
+}
+
+static void run_init(struct latput_guarded_call *guarded)
+{
     if (!guarded->skips_init)
-        latput_run_hook(guarded->inputs->init, guarded->activity->row, guarded->activity,
-                        LATPUT_IN_INIT);
+        latput_run_hook(guarded->inputs->init, guarded->row, guarded->activity, LATPUT_IN_INIT);
     guarded->is_initialized = true;
 }
 
 bool latput_guarded_load(struct latput_guarded_call *guarded, struct latput_error *error)
 {
-    const struct latput_inputs *inputs = guarded->inputs;
-    struct latput_activity *activity = guarded->activity;
-    void *result = guarded->result;
+    struct latput_evaluator *evaluator = &guarded->rows.evaluator;
 
-    activity->row_is_known = false;
-    latput_rows_draw(&guarded->rows, 1, activity->row, guarded->call->row_bytes);
-    activity->listed_row = guarded->rows.last_listed;
-    memcpy(activity->row + guarded->call->row_bytes + LATPUT_RESULT_ADDRESS, &result,
-           sizeof result);
-    for (size_t i = 0; i < inputs->buffer_count; i++) {
-        struct latput_guarded_buffer *buffer = &guarded->buffers[i];
-        struct latput_extent extent;
-        if (!latput_extent_of(&inputs->buffers[i], activity->row, &extent, error))
+    latput_guarded_finish(guarded);
+    guarded->is_evaluated = false;
+    guarded->loaded_bytes = 0;
+    evaluator->random = stream_of(guarded, EXPRESSIONS);
+    evaluator->prefers_edges = guarded->variation == LATPUT_EDGES;
+    latput_evaluate(evaluator, 0, 1, guarded->row, 1);
+    for (size_t number = 0; number < guarded->inputs->buffer_count; number++) {
+        if (!load_buffer(guarded, number, error))
             return false;
-        if (inputs->buffers[i].is_state && guarded->is_initialized) {
-            if (extent.bytes != buffer->extent.bytes)
-                return latput_state_varies(&inputs->buffers[i], error);
-            continue;
-        }
-        buffer->extent = extent;
-        if (!make_room(buffer, error))
-            return false;
-        latput_guarded_refill(guarded, i);
+        latput_evaluate(evaluator, number + 1, 1, guarded->row, 1);
     }
-    if (guarded->is_initialized)
-        return true;
-    latput_guarded_initialize(guarded);
-    return inputs->buffer_count == 0 || watch_faults(error);
+    if (!guarded->is_initialized)
+        run_init(guarded);
+    return !guarded->owns_process || latput_watch_start(error);
 }
 
-static bool overstep(const struct latput_guarded_call *guarded,
-                     const struct latput_guarded_buffer *buffer, const unsigned char *address,
-                     bool wrote, struct latput_error *error)
+void latput_guarded_initialize_again(struct latput_guarded_call *guarded)
 {
-    const char *name = latput_buffer_name(&guarded->inputs->buffers[buffer - guarded->buffers]);
-    const char *verb = wrote ? "writes" : "reads";
-
-    if (address < buffer->start)
-        return latput_fail(error, "%s before the start of buffer '%s', at offset %td", verb, name,
-                           address - buffer->start);
-    return latput_fail(error, "%s past the end of buffer '%s', at offset %td of %zu bytes%s%s",
-                       verb, name, address - buffer->start, buffer->extent.bytes,
-                       address >= end_of(buffer) ? ", into a guard page" : "",
-                       wrote ? "" : " (if callers allow that, say so with pad= or align=)");
+    guarded->is_initialized = guarded->skips_init = false;
+    guarded->rows.evaluator.known = 0;
+    place_all(guarded);
+    latput_evaluate_again(&guarded->rows.evaluator, LATPUT_AFTER_INIT - 1, guarded->row);
+    run_init(guarded);
 }
 
-static bool margins_hold(const struct latput_guarded_call *guarded, struct latput_error *error)
+static enum latput_ending overstep(const struct latput_guarded_call *guarded,
+                                   const struct latput_guarded_buffer *buffer,
+                                   const unsigned char *address, bool wrote,
+                                   struct latput_error *error)
+{
+    const struct latput_buffer *wanted = &guarded->inputs->buffers[buffer - guarded->buffers];
+    const ptrdiff_t offset = address - latput_guarded_pointer(buffer);
+    const char *option = wanted->is_plane ? "border= or pad="
+                         : offset < 0     ? "before="
+                                          : "pad= or align=";
+
+    latput_fail(error, "%s %s '%s', at ", wrote ? "writes" : "reads",
+                wanted->is_plane ? "outside plane"
+                : offset < 0     ? "before the start of buffer"
+                                 : "past the end of buffer",
+                latput_buffer_name(wanted));
+    latput_place_describe(error->text, wanted, &buffer->extent, offset);
+    if ((size_t)(address - buffer->region.start) >= buffer->region.bytes)
+        latput_append(error->text, sizeof error->text, ", into a guard page");
+    if (!wrote)
+        latput_append(error->text, sizeof error->text, " (if callers allow that, say so with %s)",
+                      option);
+    return LATPUT_BREACHED;
+}
+
+static enum latput_ending check_marks(const struct latput_guarded_call *guarded,
+                                      struct latput_error *error)
 {
     for (size_t i = 0; i < guarded->inputs->buffer_count; i++) {
-        const struct latput_guarded_buffer *buffer = &guarded->buffers[i];
-        for (const unsigned char *byte = buffer->start - MARGIN_BYTES; byte < end_of(buffer);
-             byte++) {
-            if (byte == buffer->start)
-                byte += buffer->extent.bytes;
-            if (byte < end_of(buffer) && *byte != MARGIN)
-                return overstep(guarded, buffer, byte, true, error);
-        }
+        const unsigned char *damage = latput_guarded_damage(&guarded->buffers[i]);
+        if (damage)
+            return overstep(guarded, &guarded->buffers[i], damage, true, error);
     }
-    return true;
+    return LATPUT_RETURNED;
 }
 
-/* False if it touched a guard page. */
-static bool call(struct latput_guarded_call *guarded, bool is_forgiving, struct latput_error *error)
+static void ready_row(struct latput_guarded_call *guarded)
+{
+    struct latput_evaluator *evaluator = &guarded->rows.evaluator;
+
+    latput_evaluate_again(evaluator, LATPUT_AFTER_INIT - !guarded->is_evaluated, guarded->row);
+    if (!guarded->is_evaluated)
+        latput_evaluate(evaluator, LATPUT_AFTER_INIT, 1, guarded->row, 1);
+    guarded->is_evaluated = true;
+    latput_run_hook(guarded->inputs->reset, guarded->row, guarded->activity, LATPUT_IN_RESET);
+    /* What the set-up has written is part of the input. */
+    for (size_t i = 0; guarded->inputs->reset && i < guarded->inputs->buffer_count; i++)
+        if (!guarded->inputs->buffers[i].is_simple)
+            memcpy(guarded->buffers[i].pristine, guarded->buffers[i].start,
+                   guarded->buffers[i].extent.bytes);
+}
+
+static enum latput_ending call(struct latput_guarded_call *guarded, struct latput_watch *watch,
+                               struct latput_error *error)
 {
     const double start = latput_seconds();
-    sigjmp_buf escape;
 
-    fault.guarded = guarded;
-    fault.buffer = NULL;
-    fault.wrote = false;
-    fault.is_forgiving = is_forgiving;
-    fault.escape = &escape;
-    latput_arch_guard_arm(guarded->function, &guarded->call->convention, 0);
+    watch->buffers = guarded->buffers;
+    watch->buffer_count = guarded->activity->buffer_count = guarded->inputs->buffer_count;
+    watch->crash = guarded->locates_faults ? &guarded->activity->crash : NULL;
+    guarded->activity->crash.signal = 0;
+    guarded->activity->domain = guarded->domain;
+    latput_arch_guard_arm(guarded->function, &guarded->call->convention,
+                          guarded->manner.has_junk ? stream_of(guarded, JUNK) | 1 : 0);
     guarded->activity->row_is_known = true;
     latput_enter(guarded->activity, guarded->phase);
-    if (sigsetjmp(escape, 0) == 0)
-        guarded->loop(1, guarded->activity->row);
+    errno = 0;
+    latput_watch_run(watch, guarded->loop, 1, guarded->row);
+    guarded->error_number = errno;
     latput_enter(guarded->activity, LATPUT_OWN_WORK);
     guarded->seconds = latput_seconds() - start;
-    fault.guarded = NULL;
-    fault.escape = NULL;
-    if (!fault.buffer)
-        return true;
-    protect_guards(fault.buffer, PROT_NONE);
-    return overstep(guarded, fault.buffer, fault.address, fault.wrote, error);
+    guarded->has_faulted = watch->signal || watch->buffer;
+    guarded->awaits_after = guarded->inputs->after && !watch->signal;
+    if (watch->buffer)
+        return overstep(guarded, watch->buffer, watch->address, watch->wrote, error);
+    if (watch->signal == SIGPROF || watch->signal == SIGSYS) {
+        latput_fail(error, watch->signal == SIGPROF
+                               ? "takes far longer than usual"
+                               : "makes a system call, as a failed assertion does");
+        return LATPUT_ABANDONED;
+    }
+    if (watch->signal)
+        latput_fail(error, "crashed (%s)", strsignal(watch->signal));
+    return watch->signal ? LATPUT_CRASHED : LATPUT_RETURNED;
 }
 
-static void reset(const struct latput_guarded_call *guarded)
+enum latput_ending latput_guarded_run(struct latput_guarded_call *guarded,
+                                      struct latput_error *error)
 {
-    latput_run_hook(guarded->inputs->reset, guarded->activity->row, guarded->activity,
-                    LATPUT_IN_RESET);
-}
-
-static bool call_afresh(struct latput_guarded_call *guarded, bool is_flush,
-                        struct latput_error *error)
-{
-    place_buffers(guarded, is_flush);
-    reset(guarded);
-    return call(guarded, is_flush, error);
-}
-
-bool latput_guarded_run(struct latput_guarded_call *guarded, struct latput_error *error)
-{
-    if (!call_afresh(guarded, false, error))
-        return false;
+    latput_guarded_finish(guarded);
+    place_all(guarded);
+    ready_row(guarded);
+    enum latput_ending ending = call(
+        guarded,
+        &(struct latput_watch){.recovers = guarded->manner.recovers, guarded->manner.most_ticks},
+        error);
+    if (ending != LATPUT_RETURNED)
+        return ending;
     const char *breach = latput_arch_guard_verdict(&guarded->warning);
-    return breach ? latput_fail(error, "breaks the ABI: it %s", breach)
-                  : margins_hold(guarded, error);
+    if (!breach)
+        return check_marks(guarded, error);
+    latput_arch_guard_recover();
+    latput_fail(error, "breaks the ABI: it %s", breach);
+    return LATPUT_BREACHED;
 }
 
 bool latput_guarded_run_flush(struct latput_guarded_call *guarded, struct latput_error *error)
 {
-    return call_afresh(guarded, true, error);
+    latput_guarded_finish(guarded);
+    for (size_t number = 0; number < guarded->inputs->buffer_count; number++)
+        place(guarded, number,
+              (struct latput_placement){LATPUT_AT_END, 0, true, LATPUT_USUAL_MARK});
+    ready_row(guarded);
+    return call(guarded, &(struct latput_watch){.recovers = true}, error) != LATPUT_BREACHED;
 }
 
 bool latput_guarded_survives_reuse(struct latput_guarded_call *guarded)
 {
     struct latput_error ignored;
 
+    latput_guarded_finish(guarded);
     if (!latput_trial_begin(guarded->activity, guarded->failed_trials, LATPUT_SECOND_CALL_TRIAL,
                             guarded->seconds))
         return false;
-    reset(guarded);
-    bool survives = call(guarded, true, &ignored) && margins_hold(guarded, &ignored);
+    ready_row(guarded);
+    bool survives =
+        call(guarded, &(struct latput_watch){.recovers = true}, &ignored) != LATPUT_BREACHED &&
+        check_marks(guarded, &ignored) == LATPUT_RETURNED;
     latput_trial_end(guarded->activity);
     return survives;
 }
@@ -301,15 +344,21 @@ bool latput_guarded_survives_reuse(struct latput_guarded_call *guarded)
 bool latput_guarded_stores(struct latput_guarded_call *guarded, size_t number)
 {
     const struct latput_region *region = &guarded->buffers[number].region;
+    struct latput_watch watch = {.recovers = true, .read_only = &guarded->buffers[number]};
     struct latput_error ignored;
 
-    place_buffers(guarded, false);
-    reset(guarded);
-    fault.read_only = &guarded->buffers[number];
+    latput_guarded_finish(guarded);
+    place_all(guarded);
+    ready_row(guarded);
     mprotect(region->start, region->bytes, PROT_READ);
-    call(guarded, true, &ignored);
+    call(guarded, &watch, &ignored);
     mprotect(region->start, region->bytes, PROT_READ | PROT_WRITE);
-    bool has_stored = !fault.read_only;
-    fault.read_only = NULL;
-    return has_stored;
+    return !watch.read_only;
+}
+
+void latput_guarded_name_input(const struct latput_guarded_call *guarded,
+                               char text[LATPUT_MAX_TEXT])
+{
+    latput_name_input(text, guarded->signature, guarded->inputs, guarded->row,
+                      guarded->activity->listed_row);
 }

@@ -6,7 +6,7 @@
 #include "lib/result/json.h"
 #include "lib/result/recipe.h"
 
-enum { LATPUT_PLAN_BYTES = 8192 };
+enum { LATPUT_PLAN_BYTES = 16384 };
 
 enum latput_step {
     LATPUT_CHECK,    /* untimed, and not pinned */
@@ -51,7 +51,7 @@ struct latput_job_slot {
 
 /* What all the jobs of one set share with their steps. */
 struct latput_shared {
-    double precision, max_seconds, tolerance_ulps;
+    double precision, max_seconds;
     double patience_seconds; /* left for waiting, after which samples count even if disturbed */
     bool owns_process;
     struct latput_timebase base;

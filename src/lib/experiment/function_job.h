@@ -1,17 +1,21 @@
 /* The parameters of the experiment "function". */
 #pragma once
 
-#include "lib/inputs/inputs.h"
+#include "lib/check/comparison.h"
 
 /* Without an address, SYMBOL is looked up in LIBRARY, or without that in libc and libm. */
 struct latput_target {
     void (*address)(void);
     const char *library, *symbol;
-    const char *file; /* that holds it, for the user; if NULL, a shared library's path is given */
+    const char *file;   /* that holds it, for the user; if NULL, a shared library's path is given */
+    bool keeps_vectors; /* as its calling convention promises */
 };
 
 struct latput_function_job {
     struct latput_target target;
     const struct latput_signature *signature;
     const struct latput_inputs *inputs;
+    const struct latput_domain *domains; /* those two, then the contract's */
+    size_t domain_count;
+    struct latput_check_options checks;
 };

@@ -43,6 +43,7 @@ bool latput_subject_open(struct latput_subject *subject, const struct latput_ste
 void latput_subject_close(struct latput_subject *subject)
 {
     latput_enter(&subject->context->shared->activity, LATPUT_OWN_WORK);
+    latput_frames_finish(&subject->frames);
     latput_code_buffer_close(&subject->code);
     latput_frames_close(&subject->frames);
 }
@@ -119,6 +120,7 @@ static struct latput_run prepare_one_row(struct latput_task *any, size_t calls, 
             return (struct latput_run){0};
         return (struct latput_run){task->loop, frame, calls, calls};
     }
+    latput_frames_finish(frames);
     /* Any pointer that such a loop follows leads to memory that nothing else needs. */
     for (size_t offset = 0; offset < task->layout.frame_bytes; offset += sizeof spare)
         memcpy(frame + offset, &spare, sizeof spare);
@@ -166,8 +168,8 @@ static bool uses_rings(const struct latput_inputs *inputs, const struct latput_l
     for (size_t i = 0; i < inputs->buffer_count; i++) {
         bool is_fed = false;
         for (size_t j = 0; j < layout->feed_count; j++)
-            is_fed |= layout->feeds[j].from == inputs->buffers[i].argument ||
-                      layout->feeds[j].to == inputs->buffers[i].argument;
+            is_fed |= layout->feeds[j].from == inputs->buffers[i].member ||
+                      layout->feeds[j].to == inputs->buffers[i].member;
         if (!is_fed && !inputs->buffers[i].is_state)
             return true;
     }
@@ -196,10 +198,10 @@ static uint64_t early_slots(const struct latput_subject *subject,
     if (design->link.slots || design->callee == LATPUT_EMPTY_FUNCTION || !subject->frames.written)
         return 0;
     for (size_t i = 0; i < inputs->buffer_count; i++)
-        arguments |= (subject->frames.written >> i & 1) << inputs->buffers[i].argument;
+        arguments |= (subject->frames.written >> i & 1) << inputs->buffers[i].member;
     for (size_t i = 0;
          i < inputs->buffer_count && __builtin_popcount(arguments) < LATPUT_KEPT_REGISTERS; i++)
-        arguments |= 1U << inputs->buffers[i].argument;
+        arguments |= 1U << inputs->buffers[i].member;
     return latput_slots_of(&subject->plan->call, arguments, LATPUT_INTEGER);
 }
 
@@ -223,6 +225,10 @@ bool latput_call_task(struct latput_call_task *task, struct latput_subject *subj
     subject->frames.calls_since_reset = 0;
     if (path)
         follow_path(task, loop, path);
+    if (subject->job->inputs->after_uses_result && task->design.callee == LATPUT_FUNCTION_ITSELF) {
+        task->design.stores_results = plan->call.convention.result_count > 0;
+        task->layout.frame_bytes = latput_frame_bytes(&plan->call, true);
+    }
     task->design.early_slots = early_slots(subject, &task->design);
     if (loop == LATPUT_LOOP_THROUGHPUT || loop == LATPUT_LOOP_LATENCY ||
         loop == LATPUT_LOOP_LONGER) {
@@ -327,7 +333,7 @@ static bool warm_up(struct latput_subject *subject, double start)
     if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL) ||
         !stage(&task, 1, true).loop)
         return false;
-    subject->frames.calls_since_reset = 0;
+    subject->frames.calls_since_reset = subject->frames.made_calls = 0;
     context->reply->set_up_seconds = latput_seconds() - start;
     latput_task_size(&task.task, profile->cycles, &context->gate->clock->base);
     context->reply->has_settled =

@@ -187,34 +187,34 @@ static uint32_t linked_arguments(const struct latput_subject *subject)
     for (size_t i = 0; i < inputs->buffer_count; i++)
         if (inputs->buffers[i].role == LATPUT_OUT ||
             (effects->written & ~effects->is_read) >> i & 1)
-            arguments &= ~(1U << inputs->buffers[i].argument);
+            arguments &= ~(1U << inputs->buffers[i].member);
     return arguments ? arguments : inputs->chained;
 }
 
 /* Whether what a call writes in FROM can stand in for TO. */
-static bool can_feed(const struct latput_subject *subject, const struct latput_buffer *from,
+static bool can_feed(struct latput_subject *subject, const struct latput_buffer *from,
                      const struct latput_buffer *to)
 {
     enum { ROWS = 32 };
     const struct latput_inputs *inputs = subject->job->inputs;
     const struct latput_type *types[] = {from->fill.target.type, to->fill.target.type};
-    struct latput_rows rows = subject->frames.rows;
+
     struct latput_extent extents[2], first = {0};
     struct latput_error ignored;
-    unsigned char *row = subject->frames.memory.start;
 
-    if (from->is_state || to->is_state || inputs->cold || !(inputs->chained >> to->argument & 1) ||
+    if (from->is_state || to->is_state || inputs->cold || !(inputs->chained >> to->member & 1) ||
         types[0]->size != types[1]->size || types[0]->fields->kind != types[1]->fields->kind ||
-        from->is_string != to->is_string)
+        from->is_string != to->is_string || latput_contents_vary(to))
         return false;
     for (int i = 0; i < ROWS; i++) {
-        latput_rows_draw(&rows, 1, row, rows.row_bytes);
-        if (!latput_extent_of(from, row, &extents[0], &ignored) ||
+        const unsigned char *row = latput_frames_draw_row(&subject->frames, &ignored);
+        if (!row || !latput_extent_of(from, row, &extents[0], &ignored) ||
             !latput_extent_of(to, row, &extents[1], &ignored))
             return false;
         first = i == 0 ? extents[0] : first;
         /* One object has one place, and as a string one length. */
         if (!latput_extents_equal(&extents[0], &extents[1]) || first.offset != extents[0].offset ||
+            first.origin != extents[0].origin ||
             (from->is_string && first.bytes != extents[0].bytes))
             return false;
     }
@@ -229,7 +229,7 @@ static bool add_real_chains(struct latput_subject *subject, unsigned number, uns
     const double cycles = subject->plan->profile.cycles;
 
     for (unsigned i = 0; i < inputs->buffer_count; i++) {
-        struct latput_path path = {.feeds = {{from->argument, inputs->buffers[i].argument}},
+        struct latput_path path = {.feeds = {{from->member, inputs->buffers[i].member}},
                                    1,
                                    .is_throughput_loop = from->is_state && i == number};
         bool is_real = path.is_throughput_loop;
@@ -264,7 +264,7 @@ bool latput_find_paths(struct latput_subject *subject)
         /* Whatever a call writes in a state, the next call finds there as in a plain loop. */
         bool is_own_chain = job->inputs->buffers[i].is_state && effects->depends_on[i] >> i & 1;
         path.word.buffer = i;
-        if (effects->written >> i & 1 &&
+        if (effects->written >> i & 1 && !job->inputs->buffers[i].is_scratch &&
             (!add_real_chains(subject, i, &trial) || (!is_own_chain && !add_links(subject, path))))
             return false;
     }

@@ -25,24 +25,26 @@ struct ring_demand {
 static bool survey_buffers(struct latput_subject *subject, struct ring_demand *demand)
 {
     const struct latput_inputs *inputs = subject->job->inputs;
-    unsigned char *row = subject->frames.memory.start;
+
     struct latput_extent extent, firsts[LATPUT_MAX_BUFFERS];
     const size_t rows = inputs->buffer_count && latput_rows_vary(inputs, false) ? SIZED_ROWS : 1;
 
     for (size_t i = 0; i < rows; i++) {
-        latput_rows_draw(&subject->frames.rows, 1, row, subject->plan->call.row_bytes);
+        const unsigned char *row = latput_frames_draw_row(&subject->frames, subject->error);
         for (size_t number = 0; number < inputs->buffer_count; number++) {
             const struct latput_buffer *buffer = &inputs->buffers[number];
-            if (!latput_extent_of(buffer, row, &extent, subject->error))
+            if (!row || !latput_extent_of(buffer, row, &extent, subject->error))
                 return false;
             firsts[number] = i == 0 ? extent : firsts[number];
             bool varies = !latput_extents_equal(&extent, &firsts[number]);
             demand->bytes +=
-                buffer->is_state ? 0 : (double)latput_extent_stride(&extent) / (double)rows;
+                buffer->is_state ? 0 : (double)latput_extent_footprint(&extent) / (double)rows;
             demand->sizes_vary |= varies;
-            demand->would_clash |=
-                varies && (buffer->is_string || inputs->reset_arguments >> buffer->argument & 1);
-            demand->has_large |= !buffer->is_state && extent.bytes > LATPUT_REFILLED_BYTES;
+            demand->would_clash |= latput_contents_vary(buffer) && !buffer->is_state;
+            demand->would_clash |= varies && (buffer->is_string || buffer->is_plane ||
+                                              inputs->reset_members >> buffer->member & 1);
+            demand->has_large |= !buffer->is_state && latput_extent_footprint(&extent) >
+                                                          LATPUT_REFILLED_BYTES + LATPUT_CACHE_LINE;
         }
     }
     return true;
@@ -84,6 +86,7 @@ static bool test_purity(struct latput_call_task *task, bool *is_pure)
 
     *is_pure = context->request->is_stateless;
     if (*is_pure || !context->shared->owns_process || subject->plan->uses_threads ||
+        subject->job->inputs->after ||
         subject->frames.written & latput_states_of(subject->job->inputs) ||
         cycles > 10 * LATPUT_LONG_CALL_CYCLES ||
         (cycles * LATPUT_PILOT_CALLS < second * LATPUT_STATELESS_PILOT_SECONDS &&
@@ -266,9 +269,9 @@ static bool survey_rows(struct latput_subject *subject)
 static bool is_surveyed(const struct latput_subject *subject)
 {
     const struct latput_inputs *inputs = subject->job->inputs;
-    return inputs->line_count > 0 && !inputs->is_trace && !latput_rows_vary(inputs, true) &&
-           !subject->context->request->is_compared && !inputs->cold &&
-           (subject->plan->reuses_buffers || !updates_a_ring(subject));
+    return inputs->line_count > 0 && !inputs->is_trace && !latput_rows_are_used_up(inputs) &&
+           !latput_rows_vary(inputs, true) && !subject->context->request->is_compared &&
+           !inputs->cold && (subject->plan->reuses_buffers || !updates_a_ring(subject));
 }
 
 static bool count_units(struct latput_subject *subject)
@@ -282,8 +285,11 @@ static bool count_units(struct latput_subject *subject)
     if (!latput_rows_balance(rows, count, subject->error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        latput_rows_draw(rows, 1, subject->frames.memory.start, rows->row_bytes);
-        sum += latput_formula_value(per, subject->frames.memory.start);
+        const unsigned char *row = latput_frames_draw_row(&subject->frames, subject->error);
+        if (!row)
+            return false;
+        sum += latput_formula_value(per, row) *
+               latput_formula_value(&subject->job->inputs->per_factor, row);
     }
     subject->plan->units_per_call = sum / (double)count;
     return true;

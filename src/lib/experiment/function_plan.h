@@ -1,6 +1,8 @@
 /* How a function is to be measured: what its check and its pilot found. Plain data. */
 #pragma once
 
+#include "lib/call/frames.h"
+#include "lib/call/loop.h"
 #include "lib/check/check.h"
 #include "lib/experiment/experiment.h"
 #include "lib/experiment/function_job.h"
@@ -49,6 +51,7 @@ struct latput_function_plan {
     bool has_call; /* the library brings it along */
     char file[LATPUT_MAX_TEXT];
     struct latput_findings findings;
+    bool is_unchecked; /* against the baseline that it has */
     bool uses_threads;
     double units_per_call;
 

@@ -1,5 +1,6 @@
 #include "lib/experiment/function_result.h"
 
+#include "lib/experiment/function_checks.h"
 #include "lib/experiment/function_loops.h"
 #include "lib/stats/thresholds.h"
 
@@ -53,7 +54,7 @@ static uint32_t buffer_arguments(const struct latput_inputs *inputs)
 {
     uint32_t arguments = 0;
     for (size_t i = 0; i < inputs->buffer_count; i++)
-        arguments |= 1U << inputs->buffers[i].argument;
+        arguments |= 1U << inputs->buffers[i].member;
     return arguments;
 }
 
@@ -146,9 +147,9 @@ static void prefer_real_chains(const struct reduction *reduction)
         for (size_t j = 0; plan->paths[i].link.slots && j < plan->path_count; j++) {
             const struct latput_word *word = &plan->paths[i].word;
             const struct latput_figure *link = &metrics[i].figure;
-            bool is_same_output = word->bytes && word->buffer != LATPUT_RESULT_BUFFER &&
-                                  reduction->job->inputs->buffers[word->buffer].argument ==
-                                      plan->paths[j].feeds->from;
+            bool is_same_output =
+                word->bytes && word->buffer != LATPUT_RESULT_BUFFER &&
+                reduction->job->inputs->buffers[word->buffer].member == plan->paths[j].feeds->from;
             double real =
                 metrics[j].figure.cycles * (is_same_output ? LATPUT_MEMORY_LINK_FACTOR : 1);
             if (metrics[j].chain == LATPUT_REAL_CHAIN &&
@@ -185,6 +186,7 @@ void latput_reduce_function(const void *parameters, const void *any_plan,
             &result->metrics[i] == latput_headline(result, LATPUT_HEADLINE_LATENCY);
     result->no_latency = plan->path_count ? NULL : why_no_latency(&reduction);
     result->units_per_call = plan->units_per_call;
+    result->lanes = latput_lanes(reduction.job->inputs);
 
     recipe = latput_recipe(LATPUT_LOOP_FLOOR, NULL);
     result->floor_cycles =
@@ -228,7 +230,8 @@ static void describe_notes(struct latput_json *json, const struct latput_inputs 
     char copies[LATPUT_MAX_TEXT] = "", resets[LATPUT_MAX_TEXT] = "", calls[LATPUT_MAX_TEXT] = "";
 
     for (size_t i = 0; i < inputs->buffer_count && !*copies; i++)
-        if (!inputs->buffers[i].is_state && plan->findings.effects.depends_on[i] >> i & 1)
+        if (!inputs->buffers[i].is_state && !inputs->buffers[i].is_scratch &&
+            plan->findings.effects.depends_on[i] >> i & 1)
             snprintf(copies, sizeof copies,
                      "for throughput, calls take turns over fresh copies of '%s', which the "
                      "function updates; if all calls share one, use state(BYTES)",
@@ -261,28 +264,17 @@ void latput_describe_function(struct latput_json *json, const void *parameters,
 {
     const struct latput_function_job *job = parameters;
     const struct latput_function_plan *plan = any_plan;
-    const struct latput_findings *findings = &plan->findings;
 
     latput_json_string(json, "resolved",
                        job->target.file ? job->target.file
                        : *plan->file    ? plan->file
                                         : NULL);
-    latput_json_texts(json, "warnings",
-                      (const char *[]){findings->warning,
-                                       plan->survey.is_disturbed
-                                           ? "the core was not quiet for all of the per-input mean"
-                                           : NULL},
-                      2);
-    if (findings->compared_rows > 0) {
-        latput_json_open(json, "check", '{');
-        latput_json_number(json, "inputs", (double)findings->compared_rows);
-        latput_json_number(json, "max-ulps", findings->worst.ulps);
-        latput_json_string(json, "input", findings->worst.ulps > 0 ? findings->worst.input : NULL);
-        latput_json_close(json, '}');
-    }
+    latput_describe_checks(json, plan, result);
     if (latput_has_failed(result))
         return;
     latput_json_string(json, "call", "direct");
+    if (job->inputs->lanes > 1)
+        latput_json_number(json, "lanes", job->inputs->lanes);
     latput_json_string(json, "order", latput_keeps_order(job->inputs) ? "trace" : "random");
     if (plan->reset_every)
         latput_json_number(json, "reset-every", (double)plan->reset_every);

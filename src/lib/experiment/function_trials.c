@@ -113,8 +113,10 @@ static bool take_snapshots(struct latput_subject *subject, const struct latput_p
     size_t calls = latput_min(latput_max(chain.task.iterations, snapshots->count) + 1,
                               chain.task.most_iterations);
     struct latput_run run = chain.task.prepare(&chain.task, calls, false, subject->error);
-    if (!run.loop)
+    struct latput_extent extent;
+    if (!run.loop || !latput_extent_of(snapshots->buffer, run.data, &extent, subject->error))
         return false;
+    subject->frames.made_calls = run.calls - 1;
     snapshots->size =
         subject->frames.objects[snapshots->buffer - subject->job->inputs->buffers].filled_bytes;
     free(snapshots->bytes);
@@ -127,7 +129,8 @@ static bool take_snapshots(struct latput_subject *subject, const struct latput_p
         done = end;
         memcpy(snapshots->bytes + i * snapshots->size,
                *latput_buffer_pointer(signature, snapshots->buffer,
-                                      part_of(run, &chain, done, 0).data),
+                                      part_of(run, &chain, done, 0).data) -
+                   extent.origin,
                snapshots->size);
     }
     return true;
@@ -148,6 +151,7 @@ static double lap_cycles(struct latput_call_task *task, const struct snapshots *
             *latput_buffer_pointer(subject->job->signature, snapshots->buffer, frame);
         if (!latput_extent_of(snapshots->buffer, frame, &extent, subject->error))
             return NAN;
+        start -= extent.origin;
         size_t bytes = latput_min(extent.bytes, snapshots->size);
         unsigned char *fresh =
             memcpy(snapshots->bytes + snapshots->count * snapshots->size, start, bytes);

@@ -130,10 +130,12 @@ static void reduce(const struct latput_measurement_set *set, struct latput_measu
                                    *other = baseline && is_alive(baseline)
                                                 ? latput_headline(&baseline->result, i)
                                                 : NULL;
-        result->ratios[i] =
-            own && other && member->history.count > 0
-                ? latput_ratio_of(own, other, &goal, latput_history_work(&member->history))
-                : (struct latput_ratio){.converged = !own || !other};
+        result->ratios[i] = own && other && member->history.count > 0
+                                ? latput_ratio_of(own, other,
+                                                  (double)latput_max(baseline->result.lanes, 1) /
+                                                      (double)latput_max(result->lanes, 1),
+                                                  &goal, latput_history_work(&member->history))
+                                : (struct latput_ratio){.converged = !own || !other};
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/inputs/crash.h"
+#include "lib/inputs/inputs.h"
 #include "lib/stats/thresholds.h"
 #include "lib/type/signature.h"
 
@@ -10,8 +11,17 @@ enum latput_phase {
     LATPUT_OWN_WORK, /* latput's, for which the code under test is not to blame */
     LATPUT_IN_INIT,
     LATPUT_IN_RESET,
+    LATPUT_IN_EXPRESSION,
+    LATPUT_IN_AFTER,
     LATPUT_IN_CALL,
     LATPUT_IN_BASELINE,
+};
+
+/* Of a buffer, so that a crash can name the nearest. */
+struct latput_whereabouts {
+    uintptr_t start, pointer;
+    size_t bytes;
+    char name[32];
 };
 
 struct latput_activity {
@@ -21,7 +31,10 @@ struct latput_activity {
     volatile uint32_t trial;
     volatile double trial_seconds; /* the longest that a run may take then */
     volatile bool row_is_known;
-    size_t listed_row;
+    size_t domain, listed_row; /* that the row is from */
+    struct latput_whereabouts buffers[LATPUT_MAX_BUFFERS];
+    size_t buffer_count;
+    volatile double share_done; /* of a check that takes long */
     struct latput_crash crash;
     _Alignas(64) unsigned char row[LATPUT_MAX_ROW_BYTES];
 };

@@ -140,7 +140,7 @@ static void describe_bytes(const struct latput_crash *crash, struct latput_error
 }
 
 /* src/build/crash.c knows these words, and puts names in place of the numbers. */
-static void describe_site(const struct latput_crash *crash, struct latput_error *error)
+void latput_crash_describe_site(const struct latput_crash *crash, struct latput_error *error)
 {
     const char *slash = strrchr(crash->object, '/');
 
@@ -177,5 +177,5 @@ void latput_crash_describe(const struct latput_crash *crash, struct latput_error
         APPEND(error, " at address 0x%lx", crash->address);
     APPEND(error, "%s", causes[crash->cause]);
     if (crash->has_pc)
-        describe_site(crash, error);
+        latput_crash_describe_site(crash, error);
 }

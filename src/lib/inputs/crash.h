@@ -34,5 +34,8 @@ void latput_crash_record(struct latput_crash *crash, const siginfo_t *details,
 /* Appends "crashed with SIGSEGV (Segmentation fault)" and all else that is known. */
 void latput_crash_describe(const struct latput_crash *crash, struct latput_error *error);
 
+/* Of that, only the instruction and its place. */
+void latput_crash_describe_site(const struct latput_crash *crash, struct latput_error *error);
+
 /* As in "SIGSEGV"; NULL for a signal that does not come of a crash. */
 const char *latput_signal_name(int number);

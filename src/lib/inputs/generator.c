@@ -4,18 +4,13 @@
 
 #include <math.h>
 
-static bool is_range(const struct latput_source *source)
-{
-    return source->draw == LATPUT_UNIFORM || source->draw == LATPUT_LOGUNIFORM;
-}
-
 bool latput_source_check(const struct latput_source *source, struct latput_error *error)
 {
     const struct latput_type *type = source->target.type;
     const latput_binary128 *ends = source->values;
     const char *name = source->target.name;
 
-    if (!is_range(source))
+    if (!latput_is_range(source) || source->formulas)
         return true;
     if (!(ends[0] <= ends[1]) || !isfinite((long double)(ends[1] - ends[0])))
         return latput_fail(error, "the range for '%s' must be finite, with its low end first",
@@ -35,7 +30,9 @@ struct latput_generator latput_generator_of(const struct latput_source *source)
     struct latput_generator generator = {source};
     const latput_binary128 *ends = source->values;
 
-    if (is_range(source)) {
+    if (source->formulas)
+        return generator;
+    if (latput_is_range(source)) {
         generator.low = (long double)ends[0];
         generator.high = (long double)ends[1];
     }
@@ -221,7 +218,7 @@ static bool generate_bytes(const struct latput_generator *generator, size_t coun
     return true;
 }
 
-void latput_generate_array(const struct latput_generator *generator, size_t count,
+void latput_generate_array(const struct latput_generator *generator, size_t count, size_t first,
                            unsigned char *values, uint64_t *random)
 {
     const size_t size = generator->source->target.type->size;
@@ -233,7 +230,7 @@ void latput_generate_array(const struct latput_generator *generator, size_t coun
         size_t chunk = latput_min(count - done, CHUNK);
         random_keys(keys, chunk, random);
         for (size_t i = 0; generator->source->draw == LATPUT_SEQUENCE && i < chunk; i++)
-            keys[i] = done + i;
+            keys[i] = first + done + i;
         latput_generate(generator, keys, chunk, values + done * size, size, random);
     }
 }

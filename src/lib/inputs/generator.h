@@ -9,7 +9,12 @@ bool latput_source_check(const struct latput_source *source, struct latput_error
 
 static inline bool latput_source_is_constant(const struct latput_source *source)
 {
-    return source->draw <= LATPUT_SEQUENCE && source->count == 1;
+    return source->draw <= LATPUT_SEQUENCE && source->count == 1 && !source->formulas_vary;
+}
+
+static inline bool latput_is_range(const struct latput_source *source)
+{
+    return source->draw == LATPUT_UNIFORM || source->draw == LATPUT_LOGUNIFORM;
 }
 
 /* A source, with all worked out that its values share. */
@@ -26,6 +31,6 @@ struct latput_generator latput_generator_of(const struct latput_source *source);
 void latput_generate(const struct latput_generator *generator, const uint64_t *keys, size_t count,
                      unsigned char *values, size_t stride, uint64_t *random);
 
-/* COUNT independent values side by side, or a sequence from its start. */
-void latput_generate_array(const struct latput_generator *generator, size_t count,
+/* COUNT independent values side by side, or a sequence from its place FIRST. */
+void latput_generate_array(const struct latput_generator *generator, size_t count, size_t first,
                            unsigned char *values, uint64_t *random);

@@ -16,7 +16,7 @@ size_t latput_listed_rows(const struct latput_inputs *inputs)
     for (size_t i = 0; i < inputs->source_count; i++)
         if (inputs->sources[i].draw == LATPUT_SEQUENCE)
             rows = latput_max(rows, inputs->sources[i].count);
-    return rows;
+    return latput_divide_up(rows, latput_lanes(inputs));
 }
 
 bool latput_rows_vary(const struct latput_inputs *inputs, bool apart_from_listed)
@@ -25,6 +25,11 @@ bool latput_rows_vary(const struct latput_inputs *inputs, bool apart_from_listed
         if (!latput_source_is_constant(&inputs->sources[i]) &&
             !(apart_from_listed && inputs->sources[i].draw == LATPUT_SEQUENCE))
             return true;
+    for (size_t i = 0; i < inputs->expression_count; i++) {
+        const struct latput_expression *expression = &inputs->expressions[i];
+        if (expression->evaluate ? !expression->is_once : expression->source.count > 1)
+            return true;
+    }
     return false;
 }
 
@@ -44,7 +49,9 @@ bool latput_rows_open(struct latput_rows *rows, const struct latput_signature *s
 {
     *rows = (struct latput_rows){inputs, signature->row_bytes, latput_listed_rows(inputs),
                                  calloc(inputs->source_count + 1, sizeof *rows->generators), seed};
-    if (!rows->generators)
+    rows->evaluator = (struct latput_evaluator){inputs, .once = calloc(1, signature->row_bytes + 1),
+                                                .random = latput_random(&seed)};
+    if (!rows->generators || !rows->evaluator.once)
         return latput_fail(error, "out of memory");
     for (size_t i = 0; i < inputs->source_count; i++)
         rows->generators[i] = latput_generator_of(&inputs->sources[i]);
@@ -54,6 +61,7 @@ bool latput_rows_open(struct latput_rows *rows, const struct latput_signature *s
 void latput_rows_close(struct latput_rows *rows)
 {
     free(rows->generators);
+    free(rows->evaluator.once);
     free(rows->block);
 }
 
@@ -108,7 +116,7 @@ static size_t next_places(struct latput_rows *rows, size_t count, uint64_t *plac
     return count;
 }
 
-static void draw_chunk(struct latput_rows *rows, const uint64_t *places, size_t count,
+static void draw_chunk(struct latput_rows *rows, const uint64_t *places, size_t count, size_t lane,
                        unsigned char *first, size_t stride)
 {
     /* Fractions of the golden ratio and of the roots of 2, 3 and 7: their multiples fill the unit
@@ -121,6 +129,8 @@ static void draw_chunk(struct latput_rows *rows, const uint64_t *places, size_t 
         rows->last_listed = listed[i] =
             places[i] < rows->listed || !rows->listed ? places[i] : places[i] % rows->listed;
 
+    for (size_t i = 0; rows->inputs->lanes > 1 && i < count; i++)
+        listed[i] = listed[i] * rows->inputs->lanes + lane;
     for (size_t i = 0, bytes = rows->inputs->row_memory_bytes; bytes > 0 && i < count; i++)
         for (size_t at = 0; at < bytes + 63; at += 64)
             (void)*(const volatile char *)(rows->inputs->row_memory +
@@ -129,45 +139,36 @@ static void draw_chunk(struct latput_rows *rows, const uint64_t *places, size_t 
     for (size_t number = 0, spread = 0; number < rows->inputs->source_count; number++) {
         const struct latput_source *source = &rows->inputs->sources[number];
         bool is_listed = source->draw == LATPUT_SEQUENCE || latput_source_is_constant(source);
-        bool is_spread =
-            !is_listed && rows->order == LATPUT_BALANCED && spread < LATPUT_COUNT(steps);
+        bool is_spread = !is_listed && lane == 0 && rows->order == LATPUT_BALANCED &&
+                         spread < LATPUT_COUNT(steps);
         uint64_t start = latput_random(&seed);
         for (size_t i = 0; !is_listed && i < count; i++)
             keys[i] = is_spread ? start + places[i] * steps[spread] : latput_random(&random);
         spread += is_spread;
         latput_generate(&rows->generators[number], is_listed ? listed : keys, count,
-                        first + source->target.offset, stride, &random);
+                        first + source->target.offset + lane * source->target.type->size, stride,
+                        &random);
     }
     rows->random = random;
 }
 
-void latput_rows_draw(struct latput_rows *rows, size_t count, unsigned char *first, size_t stride)
+void latput_rows_draw_sources(struct latput_rows *rows, size_t count, unsigned char *first,
+                              size_t stride)
 {
     uint64_t places[CHUNK];
 
     memset(first, 0, count * stride);
     for (size_t done = 0, chunk; done < count; done += chunk) {
         chunk = next_places(rows, latput_min(count - done, CHUNK), places);
-        draw_chunk(rows, places, chunk, first + done * stride, stride);
+        for (size_t lane = 0; lane < latput_lanes(rows->inputs); lane++)
+            draw_chunk(rows, places, chunk, lane, first + done * stride, stride);
     }
 }
 
-double latput_formula_value(const struct latput_formula *formula, const void *row)
+void latput_rows_draw(struct latput_rows *rows, size_t count, unsigned char *first, size_t stride)
 {
-    if (formula->compute)
-        return formula->compute(row);
-    if (!formula->member)
-        return formula->constant;
-
-    const struct latput_field *field = formula->member->type->fields;
-    const char *value = (const char *)row + formula->member->offset;
-    int64_t word;
-    memcpy(&word, value, sizeof word);
-    /* Nearly always so, and the general way takes as long as a short call. */
-    bool is_plain = !latput_is_floating(field) && field->size <= 8 &&
-                    (uint64_t)word >> (8 * field->size - 1) == 0;
-    return formula->constant +
-           formula->factor * (is_plain ? (double)word : (double)latput_field_get(field, value));
+    latput_rows_draw_sources(rows, count, first, stride);
+    latput_evaluate(&rows->evaluator, 0, count, first, stride);
 }
 
 void latput_row_describe(char text[LATPUT_MAX_TEXT], const struct latput_signature *signature,
@@ -181,7 +182,7 @@ void latput_row_describe(char text[LATPUT_MAX_TEXT], const struct latput_signatu
         return;
     for (size_t i = 0; i < signature->member_count; i++) {
         const struct latput_member *member = &signature->members[i];
-        if (latput_is_pointer(member->type))
+        if (latput_is_pointer(member->type) || (inputs->hidden >> i & 1))
             continue;
         fprintf(stream, "%s%s=", separator, member->name);
         latput_value_print(stream, member->type, (const char *)row + member->offset);
@@ -189,7 +190,17 @@ void latput_row_describe(char text[LATPUT_MAX_TEXT], const struct latput_signatu
     }
     if (inputs->line_count > 0)
         fprintf(stream, *separator ? " (%s:%u)" : "%s:%u", inputs->file,
-                inputs->lines[listed_row % inputs->line_count]);
+                inputs->lines[listed_row * latput_lanes(inputs) % inputs->line_count]);
     fclose(stream);
     text[LATPUT_MAX_TEXT - 1] = '\0';
+}
+
+void latput_name_input(char text[LATPUT_MAX_TEXT], const struct latput_signature *signature,
+                       const struct latput_inputs *inputs, const void *row, size_t listed_row)
+{
+    char input[LATPUT_MAX_TEXT] = "";
+
+    latput_row_describe(input, signature, inputs, row, listed_row);
+    if (*input)
+        latput_append(text, LATPUT_MAX_TEXT, ", on input %.200s", input);
 }

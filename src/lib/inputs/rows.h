@@ -1,6 +1,7 @@
 /* An endless stream of rows of arguments. */
 #pragma once
 
+#include "lib/inputs/expression.h"
 #include "lib/inputs/generator.h"
 
 enum latput_order {
@@ -23,6 +24,7 @@ struct latput_rows {
     size_t block_length;
     uint64_t block_seed;
     size_t last_listed; /* of the row drawn last */
+    struct latput_evaluator evaluator;
 };
 
 /* The rows are independent at first. */
@@ -37,7 +39,9 @@ bool latput_rows_balance(struct latput_rows *rows, size_t count, struct latput_e
 /* From now on, the listed rows in order, from number FIRST. */
 void latput_rows_seek(struct latput_rows *rows, size_t first);
 
-/* Writes COUNT rows, STRIDE apart. */
+/* Writes COUNT rows, STRIDE apart. The second adds the expressions that need no buffer. */
+void latput_rows_draw_sources(struct latput_rows *rows, size_t count, unsigned char *first,
+                              size_t stride);
 void latput_rows_draw(struct latput_rows *rows, size_t count, unsigned char *first, size_t stride);
 
 size_t latput_listed_rows(const struct latput_inputs *inputs);
@@ -47,7 +51,9 @@ bool latput_rows_vary(const struct latput_inputs *inputs, bool apart_from_listed
 
 bool latput_inputs_check(const struct latput_inputs *inputs, struct latput_error *error);
 
-double latput_formula_value(const struct latput_formula *formula, const void *row);
+/* Appends ", on input " and what the next one does, as far as there is anything to say. */
+void latput_name_input(char text[LATPUT_MAX_TEXT], const struct latput_signature *signature,
+                       const struct latput_inputs *inputs, const void *row, size_t listed_row);
 
 /* Appends "x=0.5, n=3", and where the row was listed. */
 void latput_row_describe(char text[LATPUT_MAX_TEXT], const struct latput_signature *signature,

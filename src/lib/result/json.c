@@ -99,3 +99,11 @@ void latput_json_texts(struct latput_json *json, const char *key, const char *co
     if (is_open)
         latput_json_close(json, ']');
 }
+
+void latput_json_count(struct latput_json *json, const char *key, unsigned long long count)
+{
+    char text[24];
+
+    snprintf(text, sizeof text, "%llu", count);
+    latput_json_raw(json, key, text);
+}

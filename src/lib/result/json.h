@@ -17,6 +17,9 @@ void latput_json_close(struct latput_json *json, char bracket);
 void latput_json_string(struct latput_json *json, const char *key, const char *value);
 void latput_json_number(struct latput_json *json, const char *key, double value);
 
+/* With all its digits. */
+void latput_json_count(struct latput_json *json, const char *key, unsigned long long count);
+
 /* TEXT is JSON already: a value, or without a key also several members or none. */
 void latput_json_raw(struct latput_json *json, const char *key, const char *text);
 

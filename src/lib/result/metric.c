@@ -134,12 +134,12 @@ void latput_metric_estimate(struct latput_metric *metric, const struct latput_go
 }
 
 static const char *verdict_of(const struct latput_ratio *ratio, const struct latput_metric *other,
-                              const struct latput_metric *baseline, double precision)
+                              const struct latput_metric *baseline, double scale, double precision)
 {
     const struct latput_figure *a = &other->figure, *b = &baseline->figure;
     double shared = fmin(other->shared_systematic, baseline->shared_systematic);
-    double unknown =
-        (a->systematic + b->systematic - 2 * shared) / fmax(b->cycles, LATPUT_FINEST_CYCLES);
+    double unknown = (scale * a->systematic + b->systematic - 2 * fmin(scale, 1) * shared) /
+                     fmax(b->cycles, LATPUT_FINEST_CYCLES);
 
     unknown += fabs(other->interrupted_share - baseline->interrupted_share);
     if (!a->converged || !b->converged)
@@ -156,7 +156,7 @@ static const char *verdict_of(const struct latput_ratio *ratio, const struct lat
 }
 
 struct latput_ratio latput_ratio_of(const struct latput_metric *other,
-                                    const struct latput_metric *baseline,
+                                    const struct latput_metric *baseline, double scale,
                                     const struct latput_goal *goal, double *work)
 {
     const double scales[] = {fmax(other->figure.cycles, LATPUT_FINEST_CYCLES),
@@ -172,7 +172,7 @@ struct latput_ratio latput_ratio_of(const struct latput_metric *other,
                   LATPUT_99_PERCENT, work + count);
     /* Rounds that only one side kept can set the two figures apart where the pairs do not. */
     double width = spread.count < 2 ? 1 : spread.estimate.half_width + fabs(spread.estimate.value);
-    double value = other->figure.cycles / scales[1];
+    double value = scale * other->figure.cycles / scales[1];
     /* Near 1 it takes half the precision for equal code to fall within the precision of 1. */
     double widest = fabs(value - 1) < LATPUT_NEAR_RATIO * goal->precision ? goal->precision / 2
                                                                           : goal->precision;
@@ -180,7 +180,7 @@ struct latput_ratio latput_ratio_of(const struct latput_metric *other,
                                  spread.count >= goal->min_rounds && width <= widest};
 
     ratio.verdict = spread.count >= goal->min_rounds
-                        ? verdict_of(&ratio, other, baseline, goal->precision)
+                        ? verdict_of(&ratio, other, baseline, scale, goal->precision)
                         : "inconclusive";
     return ratio;
 }

@@ -58,5 +58,5 @@ struct latput_ratio {
 
 /* Both have had the same rounds. WORK has room for three times as many values. */
 struct latput_ratio latput_ratio_of(const struct latput_metric *other,
-                                    const struct latput_metric *baseline,
+                                    const struct latput_metric *baseline, double scale,
                                     const struct latput_goal *goal, double *work);

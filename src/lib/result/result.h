@@ -22,7 +22,8 @@ struct latput_job_result {
     const char *no_latency; /* why, if a function has none */
     struct latput_ratio ratios[LATPUT_HEADLINES];
     double units_per_call, floor_cycles; /* 0 if there are none */
-    uint64_t working_loops;              /* that make the calls that count, a bit for each */
+    size_t lanes;           /* calls of a scalar function that one of these stands for; 0 for 1 */
+    uint64_t working_loops; /* that make the calls that count, a bit for each */
     double calls, seconds, ghz;
     struct latput_crash crash; /* that it failed of, if any */
 };

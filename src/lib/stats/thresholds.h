@@ -70,7 +70,8 @@
 #define LATPUT_VISITS_PER_LINE 3.0
 #define LATPUT_LARGEST_CACHE_BYTES 64e6
 #define LATPUT_CYCLES_PER_LINE 50.0
-/* What a small program and its libraries hold. In the library, all beyond that may be the loop's. */
+/* What a small program and its libraries hold. In the library, all beyond that may be the loop's.
+ */
 #define LATPUT_PROGRAM_BYTES (3 << 20)
 /* A nap may end on a core that shares no cache with the last. More memory than this would take too
  * long to fetch again, so such a loop spins for a quiet core; but only for so long in one round. */
@@ -185,3 +186,31 @@
 /* A real chain can miss a slow word that never feeds the next call. A link through memory shows
  * that only if it is this much longer, since it adds loads and stalls of its own. */
 #define LATPUT_MEMORY_LINK_FACTOR 2.0
+
+/* Checks. */
+
+/* Inputs for each part of a comparison: some 40 ms in all for cheap code, and enough for the rarest
+ * edge to come a few times. An input with buffers takes about four times as long to make. */
+#define LATPUT_DRAWN_INPUTS 4096
+#define LATPUT_EDGE_INPUTS 16384
+#define LATPUT_CONTRACT_INPUTS 32768
+#define LATPUT_UNSTATED_INPUTS 8192
+#define LATPUT_OUTSIDE_INPUTS 4096
+#define LATPUT_BUFFER_INPUT_DIVISOR 4
+/* A part also ends once its buffers have had this many bytes for each of those inputs. */
+#define LATPUT_BYTES_PER_INPUT 1024
+/* A function alone only has to show what would spoil its timing. */
+#define LATPUT_LONE_INPUTS 64
+#define LATPUT_LONE_LISTED_INPUTS 16384
+#define LATPUT_FEWEST_INPUTS 4
+/* An input that takes more CPU time than this divides all those numbers by the step, and again for
+ * each further step. The steps are wide, so that a machine's load does not move code across one. */
+#define LATPUT_CHEAP_INPUT_SECONDS 4e-6
+#define LATPUT_INPUT_COST_STEP 8
+/* Listed rows are the user's own choice, so all are compared if that takes no longer than this. */
+#define LATPUT_LISTED_INPUT_SECONDS 5.0
+/* An edge on which the baseline takes this many times as long as usual is left out; and within a
+ * stated range, at least this long. Outside of one, a part ends after so much CPU time. */
+#define LATPUT_SLOW_INPUT_FACTOR 1000
+#define LATPUT_SLOW_INPUT_SECONDS 0.1
+#define LATPUT_UNSTATED_SECONDS 0.03

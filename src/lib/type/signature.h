@@ -16,8 +16,10 @@ struct latput_member {
 struct latput_signature {
     const struct latput_member *members; /* the arguments in order, then the variables */
     size_t argument_count, member_count, row_bytes;
-    const struct latput_type *result; /* of size 0 for void */
-    bool result_is_ignored;           /* neither waited for nor compared */
+    const struct latput_type *result;         /* of size 0 for void */
+    bool result_is_ignored;                   /* neither waited for nor compared */
+    const struct latput_type *result_pointee; /* NULL if that is unknown */
+    bool result_is_string;
     bool only_sign_counts;
     bool is_variadic;
 };

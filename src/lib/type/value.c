@@ -2,15 +2,14 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
-static const struct format {
-    int digits, least_exponent, decimals;
-} formats[] = {
-    [LATPUT_BINARY16] = {11, -13, 5},
-    [LATPUT_FLOAT] = {FLT_MANT_DIG, FLT_MIN_EXP, 9},
-    [LATPUT_DOUBLE] = {DBL_MANT_DIG, DBL_MIN_EXP, 17},
-    [LATPUT_LONG_DOUBLE] = {LDBL_MANT_DIG, LDBL_MIN_EXP, 21},
-    [LATPUT_BINARY128] = {113, -16381, 21},
+const struct latput_format latput_formats[] = {
+    [LATPUT_BINARY16] = {11, -13, 16, 5},
+    [LATPUT_FLOAT] = {FLT_MANT_DIG, FLT_MIN_EXP, FLT_MAX_EXP, 9},
+    [LATPUT_DOUBLE] = {DBL_MANT_DIG, DBL_MIN_EXP, DBL_MAX_EXP, 17},
+    [LATPUT_LONG_DOUBLE] = {LDBL_MANT_DIG, LDBL_MIN_EXP, LDBL_MAX_EXP, 21},
+    [LATPUT_BINARY128] = {113, -16381, 16384, 21},
 };
 
 union number {
@@ -120,6 +119,44 @@ bool latput_field_holds(const struct latput_field *field, latput_binary128 numbe
     return latput_is_floating(field) ? is_finite(kept) == is_finite(number) : kept == number;
 }
 
+long double latput_field_number(const struct latput_field *field, const void *value)
+{
+    union number stored = {0};
+
+    if (field->kind == LATPUT_FLOAT)
+        return *(float *)memcpy(&stored.as_float, (const char *)value + field->offset,
+                                sizeof(float));
+    if (field->size > sizeof(uint64_t) || field->kind == LATPUT_BINARY16)
+        return (long double)latput_field_get(field, value);
+    memcpy(&stored, (const char *)value + field->offset, field->size);
+    unsigned unused_bits = 64 - 8 * field->size;
+    if (field->kind == LATPUT_DOUBLE)
+        return stored.as_double;
+    if (field->kind == LATPUT_SIGNED)
+        return (int64_t)((uint64_t)stored.whole << unused_bits) >> unused_bits;
+    return (uint64_t)stored.whole;
+}
+
+/* Finite numbers of one sign and exponent are as many ULP apart as their bits; else 0. */
+static double steps_apart(const struct latput_field *field, const void *baseline, const void *other)
+{
+    const struct latput_format *format = &latput_formats[field->kind];
+    const uint64_t all_ones = 2 * format->most_exponent - 1;
+    const char *values[] = {(const char *)baseline + field->offset,
+                            (const char *)other + field->offset};
+    uint64_t a = 0, b = 0;
+
+    if (field->kind == LATPUT_FLOAT)
+        memcpy(&a, values[0], sizeof(float)), memcpy(&b, values[1], sizeof(float));
+    else if (field->kind == LATPUT_DOUBLE)
+        memcpy(&a, values[0], sizeof(double)), memcpy(&b, values[1], sizeof(double));
+    else
+        return 0;
+    if ((a ^ b) >> (format->digits - 1) != 0 || (a >> (format->digits - 1) & all_ones) == all_ones)
+        return 0;
+    return (double)(int64_t)(a > b ? a - b : b - a);
+}
+
 double latput_field_ulps(const struct latput_field *field, const void *baseline, const void *other)
 {
     if (memcmp((const char *)baseline + field->offset, (const char *)other + field->offset,
@@ -127,19 +164,48 @@ double latput_field_ulps(const struct latput_field *field, const void *baseline,
         return 0;
     if (!latput_is_floating(field))
         return INFINITY;
+    double steps = steps_apart(field, baseline, other);
+    if (steps > 0)
+        return steps;
 
-    latput_binary128 want = latput_field_get(field, baseline), got = latput_field_get(field, other);
-    if (want == got || (__builtin_isnan(want) && __builtin_isnan(got)))
+    long double want = latput_field_number(field, baseline),
+                got = latput_field_number(field, other);
+    if (isnan(want) && isnan(got))
         return 0;
-    long double distance = fabsl((long double)(got - want));
+    long double distance = field->kind != LATPUT_BINARY128
+                               ? fabsl(got - want)
+                               : fabsl((long double)(latput_field_get(field, other) -
+                                                     latput_field_get(field, baseline)));
+    /* Equal numbers have other bits only in their padding, or as zeros of both signs. */
+    if (want == got && !(distance > 0))
+        return !signbit(want) == !signbit(got) ? 0 : INFINITY;
     if (!isfinite(distance))
         return INFINITY;
-    const struct format *format = &formats[field->kind];
+    const struct latput_format *format = &latput_formats[field->kind];
     int exponent = format->least_exponent;
     if (want != 0)
-        frexpl((long double)want, &exponent);
+        frexpl(want, &exponent);
     exponent = exponent < format->least_exponent ? format->least_exponent : exponent;
     return (double)ldexpl(distance, format->digits - exponent);
+}
+
+/* At least six, so that round numbers get no exponent. */
+static int fewest_decimals(const struct latput_field *field, long double number)
+{
+    const struct latput_field alone = {field->kind, 0, field->size};
+    int decimals = field->kind == LATPUT_BINARY16 ? latput_formats[field->kind].decimals : 6;
+    unsigned char value[sizeof(union number)];
+    char text[64];
+
+    for (; decimals < latput_formats[field->kind].decimals &&
+           snprintf(text, sizeof text, "%.*Lg", decimals, number) < (int)sizeof text;
+         decimals++) {
+        latput_field_set(&alone, value,
+                         field->size > sizeof(double) ? strtold(text, NULL) : strtod(text, NULL));
+        if (latput_field_number(&alone, value) == number)
+            break;
+    }
+    return decimals;
 }
 
 void latput_value_print(FILE *stream, const struct latput_type *type, const void *value)
@@ -154,7 +220,7 @@ void latput_value_print(FILE *stream, const struct latput_type *type, const void
         if (field->kind == LATPUT_POINTER)
             fprintf(stream, "%#llx", (unsigned long long)number);
         else if (latput_is_floating(field))
-            fprintf(stream, "%.*Lg", formats[field->kind].decimals, number);
+            fprintf(stream, "%.*Lg", fewest_decimals(field, number), number);
         else
             fprintf(stream, "%.0Lf", number);
     }
