@@ -43,19 +43,21 @@ static gboolean add_variables(const Description *it, GError **error)
                              integer = latput_scalar_type(LATPUT_SIGNED, WORD_BYTES);
     const GPtrArray *specs = it->one->specs;
 
-    for (guint i = 0; i < 2 * specs->len; i++) {
-        const Spec *spec = specs->pdata[i % specs->len];
-        if (spec_parameter(spec, specs, it->workload->prototype) >= 0 ||
-            spec_is_buffer(spec) != (i < specs->len))
-            continue;
-        if (spec_is_buffer(spec) && it->signature->member_count >= LATPUT_RESULT)
-            return origin_error(spec->origin, error,
-                                "more parameters and buffers than the limit of %d", LATPUT_RESULT);
-        add_member(it, spec->name,
-                   spec_is_buffer(spec) ? pointer
-                   : is_real(it, spec)  ? latput_scalar_type(LATPUT_DOUBLE, sizeof(double))
-                                        : integer);
-    }
+    for (int takes_buffers = 1; takes_buffers >= 0; takes_buffers--)
+        for (guint i = 0; i < specs->len; i++) {
+            const Spec *spec = specs->pdata[i];
+            if (spec_parameter(spec, specs, it->workload->prototype) >= 0 ||
+                spec_is_buffer(spec) != takes_buffers)
+                continue;
+            if (spec_is_buffer(spec) && it->signature->member_count >= LATPUT_RESULT)
+                return origin_error(spec->origin, error,
+                                    "more parameters and buffers than the limit of %d",
+                                    LATPUT_RESULT);
+            add_member(it, spec->name,
+                       spec_is_buffer(spec) ? pointer
+                       : is_real(it, spec)  ? latput_scalar_type(LATPUT_DOUBLE, sizeof(double))
+                                            : integer);
+        }
     for (guint i = 0; i < specs->len; i++) {
         const Spec *spec = specs->pdata[i];
         if (spec->kind != SPEC_LINES)

@@ -54,7 +54,7 @@ static void describe(Workload *workload, const CaseOptions *options)
                  .columns = columns};
 
     for (guint i = 0; cases && i < MIN(cases->len, 64); i++) {
-        arguments_describe(&unit, cases->pdata[i], &(struct latput_function_job){0}, NULL);
+        arguments_describe(&unit, cases->pdata[i], 1, &(struct latput_function_job){0}, NULL);
         json_decref(head_of(workload, options, cases->pdata[i]));
     }
     job_file_free(session->file);
@@ -75,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!session && (session = session_new("run", &defaults, NULL)))
         atexit(remove_folder);
     /* It would read whatever file the fuzzer named. */
-    if (strcasestr(text, "file"))
+    if (strcasestr(text, "file") || strcasestr(text, "lines"))
         return 0;
     workload->file = g_strdup("f-inputs");
     workload->text = g_strdup(text + (options.sweeps ? strlen(sweep) : 0));

@@ -80,7 +80,7 @@ static size_t telling_place(uint64_t *random, size_t count)
 
 static struct element telling_value(const struct elements *elements)
 {
-    struct element value;
+    struct element value = {0};
     uint64_t key = latput_random(elements->random);
     size_t kind = below(elements->random, 4);
 
@@ -158,7 +158,7 @@ static void imitate(const struct elements *own, const struct elements *other)
         below(random, 5) == 0 && !latput_is_floating(own->generator->source->target.type->fields);
     /* All up to the place, all from there on, or both. */
     const size_t first = ending == 0 ? place : 0, end = ending == 1 ? place + 1 : count;
-    struct element value;
+    struct element value = {0};
 
     for (size_t i = first; i < end; i++) {
         const unsigned char *original = at(other, from + i);
@@ -235,7 +235,7 @@ void latput_vary_contents(const struct latput_contents *contents, uint64_t *rand
 unsigned char latput_tempting_mark(const struct latput_contents *contents, uint64_t *random)
 {
     const struct elements own = elements_of(contents, contents->number, random);
-    struct element sought;
+    struct element sought = {0};
     size_t kind = below(random, 6);
 
     if (kind < 2 && sought_value(contents, 1, &sought, random))

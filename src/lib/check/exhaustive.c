@@ -299,8 +299,8 @@ static void work(void *any)
         for (uint64_t first = start;
              first < latput_min(start + CHUNK, it->total) && !it->tally->has_failed; first += BLOCK)
             run_block(it, first, latput_min(BLOCK, it->total));
-        activity->share_done =
-            (double)(it->tally->done += CHUNK) / (double)latput_max(it->total, CHUNK);
+        const uint64_t done = it->tally->done += CHUNK;
+        activity->share_done = (double)done / (double)latput_max(it->total, CHUNK);
     }
 }
 

@@ -182,17 +182,18 @@ static bool shrink_each(struct shrinking *it, bool rounds_reals)
     const size_t count = it->guarded->inputs->source_count;
     bool has_shrunk = false;
 
-    for (size_t i = 0; i < 2 * count; i++) {
-        const struct latput_source *source = source_at(it, i % count);
-        if (!can_shrink(source) || is_size(it, i % count) != (i < count))
-            continue;
-        if (source->draw == LATPUT_CHOICE)
-            has_shrunk |= shrink_choice(it, i % count);
-        else if (!latput_is_floating(source->target.type->fields))
-            has_shrunk |= shrink_integer(it, i % count);
-        else if (rounds_reals)
-            shrink_real(it, i % count);
-    }
+    for (int takes_sizes = 1; takes_sizes >= 0; takes_sizes--)
+        for (size_t i = 0; i < count; i++) {
+            const struct latput_source *source = source_at(it, i);
+            if (!can_shrink(source) || is_size(it, i) != takes_sizes)
+                continue;
+            if (source->draw == LATPUT_CHOICE)
+                has_shrunk |= shrink_choice(it, i);
+            else if (!latput_is_floating(source->target.type->fields))
+                has_shrunk |= shrink_integer(it, i);
+            else if (rounds_reals)
+                shrink_real(it, i);
+        }
     return has_shrunk;
 }
 
