@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -294,12 +295,12 @@ static void work(void *any)
     const struct exhaustion *it = any;
     struct latput_activity *activity = it->pair->guarded->activity;
 
-    for (uint64_t start;
-         !it->tally->has_failed && (start = (it->tally->next += CHUNK) - CHUNK) < it->total;) {
+    for (uint64_t start; !it->tally->has_failed &&
+                         (start = atomic_fetch_add(&it->tally->next, CHUNK)) < it->total;) {
         for (uint64_t first = start;
              first < latput_min(start + CHUNK, it->total) && !it->tally->has_failed; first += BLOCK)
             run_block(it, first, latput_min(BLOCK, it->total));
-        const uint64_t done = it->tally->done += CHUNK;
+        const uint64_t done = atomic_fetch_add(&it->tally->done, CHUNK) + CHUNK;
         activity->share_done = (double)done / (double)latput_max(it->total, CHUNK);
     }
 }

@@ -4,28 +4,33 @@
 
 #include <math.h>
 
-static bool baseline_repeats(struct latput_pair *pair)
+static bool agrees_with_itself(struct latput_pair *pair, enum latput_side side, bool has_noise)
 {
-    const void *rival = pair->functions[LATPUT_RIVAL];
+    const void *other = pair->functions[!side];
     const struct latput_manner manner = pair->manner;
-    bool repeats = true;
+    bool agrees = true;
 
-    pair->functions[LATPUT_RIVAL] = pair->functions[LATPUT_BASELINE];
-    pair->manner.has_junk = pair->manner.has_noise = false;
-    for (int i = 0; repeats && !pair->narrow && i < 4; i++)
-        repeats = latput_pair_run(pair);
-    pair->functions[LATPUT_RIVAL] = rival;
+    pair->functions[!side] = pair->functions[side];
+    pair->manner.has_junk = false;
+    pair->manner.has_noise = has_noise;
+    for (int i = 0; agrees && !pair->narrow && i < 4; i++)
+        agrees = latput_pair_run(pair);
+    pair->functions[!side] = other;
     pair->manner = manner;
-    return repeats;
+    return agrees;
 }
 
 enum latput_reason latput_find_reason(struct latput_pair *pair)
 {
-    if (!baseline_repeats(pair))
+    const bool differs = pair->outcome.differs;
+
+    if (!agrees_with_itself(pair, LATPUT_BASELINE, false))
         return LATPUT_BY_CHANCE;
     if (latput_pair_fails_by(pair, &pair->manner.has_junk))
         return LATPUT_BY_JUNK;
-    if (latput_pair_fails_by(pair, &pair->manner.has_noise))
+    if (latput_pair_fails_by(pair, &pair->manner.has_noise) ||
+        (differs && pair->manner.has_noise && !agrees_with_itself(pair, LATPUT_RIVAL, true) &&
+         agrees_with_itself(pair, LATPUT_RIVAL, false)))
         return LATPUT_BY_NOISE;
     return latput_pair_fails_by(pair, &pair->manner.misaligns) ? LATPUT_BY_ALIGNMENT
                                                                : LATPUT_BY_VALUES;

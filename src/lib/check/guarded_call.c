@@ -27,10 +27,8 @@ bool latput_guarded_open(struct latput_guarded_call *guarded, struct latput_erro
     const struct latput_design design = {.stores_results =
                                              guarded->call->convention.result_count > 0};
     uint64_t random = guarded->seed;
-    void *result = guarded->result;
 
     guarded->row = guarded->row ? guarded->row : guarded->activity->row;
-    memcpy(guarded->row + guarded->call->row_bytes + LATPUT_RESULT_ADDRESS, &result, sizeof result);
     if (!latput_rows_open(&guarded->rows, guarded->signature, guarded->inputs, random, error) ||
         !latput_code_buffer_open(&guarded->code, latput_arch_guard, &random, error))
         return false;
@@ -265,7 +263,10 @@ static enum latput_ending call(struct latput_guarded_call *guarded, struct latpu
                                struct latput_error *error)
 {
     const double start = latput_seconds();
+    void *result = guarded->result;
 
+    /* Domains with rows of other sizes share this memory. */
+    memcpy(guarded->row + guarded->call->row_bytes + LATPUT_RESULT_ADDRESS, &result, sizeof result);
     watch->buffers = guarded->buffers;
     watch->buffer_count = guarded->activity->buffer_count = guarded->inputs->buffer_count;
     watch->crash = guarded->locates_faults ? &guarded->activity->crash : NULL;
