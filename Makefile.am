@@ -79,9 +79,9 @@ assets.S: $(ASSETS) $(built_assets) Makefile
 # Manuals.
 
 dist_man_MANS = docs/latput.1
-dist_doc_DATA = README.md docs/counters.md docs/design.md docs/figures.md docs/instructions.md \
-	docs/library.md docs/method.md docs/report.png docs/reports.md docs/result.schema.json \
-	docs/results.md docs/tuning.md docs/workloads.md
+dist_doc_DATA = README.md docs/checks.md docs/counters.md docs/design.md docs/figures.md \
+	docs/instructions.md docs/library.md docs/method.md docs/report.png docs/reports.md \
+	docs/result.schema.json docs/results.md docs/tuning.md docs/workloads.md
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/latput
 # A plain `bench` would be the target below.
