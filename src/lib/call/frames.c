@@ -228,11 +228,11 @@ static struct ring_use deal(const struct staging *staging, unsigned number)
     const size_t element = latput_element_bytes(buffer),
                  ring_bytes = LATPUT_RING_BYTES /
                               (inputs->buffer_count - __builtin_popcount(latput_states_of(inputs)));
-    struct ring_use use = {LATPUT_CACHE_LINE, 0, staging->calls, !latput_contents_vary(buffer),
-                           !buffer->is_string && !buffer->is_plane &&
-                               !latput_contents_vary(buffer) &&
-                               buffer->fill.draw != LATPUT_SEQUENCE &&
-                               LATPUT_CACHE_LINE % element == 0 && !inputs->cold};
+    struct ring_use use = {
+        LATPUT_CACHE_LINE, 0, staging->calls, !latput_contents_vary(buffer),
+        !buffer->is_string && !buffer->is_plane && !latput_contents_vary(buffer) &&
+            buffer->fill.draw != LATPUT_SEQUENCE && LATPUT_CACHE_LINE % element == 0 &&
+            (!inputs->cold || extents->bytes > LATPUT_REFILLED_BYTES)};
 
     for (size_t call = 0; call < staging->calls; call++) {
         use.align = latput_max(use.align, extents[call].align);

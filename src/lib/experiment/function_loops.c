@@ -235,6 +235,7 @@ bool latput_call_task(struct latput_call_task *task, struct latput_subject *subj
         common->prepare = prepare_rows;
         common->most_iterations = subject->frames.most_calls;
         common->most_edge_cycles = most_edge_cycles(plan, path);
+        common->staging_cycles = plan->staging_cycles;
         task->design.frame_bytes = task->layout.frame_bytes;
         if (!plan->reuses_buffers && uses_rings(subject->job->inputs, &task->layout))
             common->most_iterations = latput_min(common->most_iterations, plan->ring_calls);

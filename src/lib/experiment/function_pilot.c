@@ -161,8 +161,12 @@ static bool profile_throughput(struct latput_subject *subject, const struct ring
     if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL) ||
         (plan->profile.cycles =
              latput_task_glimpse(&task.task, gate, &first_cycles, subject->error)) == 0 ||
-        !test_purity(&task, &is_pure) || !choose_reuse(subject, demand) ||
-        !latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
+        !test_purity(&task, &is_pure) || !choose_reuse(subject, demand))
+        return false;
+    /* The glimpse filled a buffer for every call. */
+    if (!plan->reuses_buffers || latput_rows_are_used_up(subject->job->inputs))
+        plan->staging_cycles = task.task.staging_cycles;
+    if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
         return false;
     plan->is_balanced =
         is_pure && (listed > 0 || demand->sizes_vary || plan->profile.cycles > LATPUT_DEAR_CYCLES);

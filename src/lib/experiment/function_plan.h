@@ -55,9 +55,10 @@ struct latput_function_plan {
     bool uses_threads;
     double units_per_call;
 
-    size_t most_calls;   /* in a run */
-    size_t ring_calls;   /* whose buffers fit their rings; 0 if none has one */
-    bool reuses_buffers; /* so that a run can be longer than that */
+    size_t most_calls;     /* in a run */
+    size_t ring_calls;     /* whose buffers fit their rings; 0 if none has one */
+    bool reuses_buffers;   /* so that a run can be longer than that */
+    double staging_cycles; /* as a task's */
     size_t reset_every;
     bool runs_out;       /* after that many calls */
     bool keeps_state;    /* or has too much memory to tell */

@@ -11,7 +11,8 @@ void latput_task_plan(struct latput_task *task, const struct latput_profile *pro
     latput_task_size(task, cycles, base);
     const double each = (double)(task->iterations * task->runs),
                  least = each * (double)task->samples;
-    double most = LATPUT_LONG_ROUND_SHARE * max_seconds * latput_cycles_per_second(base) / cycles;
+    double most = LATPUT_LONG_ROUND_SHARE * max_seconds * latput_cycles_per_second(base) /
+                  (cycles + task->staging_cycles);
     double iterations = fmax(least, profile->round_iterations) * (task->samples > 1 ? effort : 1);
 
     iterations = fmin(fmax(iterations, LATPUT_SPIKES_PER_ROUND * profile->spike_distance), most);

@@ -18,7 +18,10 @@ void latput_task_size(struct latput_task *task, double cycles, const struct latp
 
     if (task->most_edge_cycles > 0)
         wanted = fmax(wanted, fmin(LATPUT_LONG_RUN_CALLS, LATPUT_LONG_RUN_CYCLES / cycles));
-    size_t iterations = (size_t)fmin(ceil(wanted), (double)task->most_iterations);
+    const double affordable =
+        LATPUT_STAGING_SECONDS * latput_cycles_per_second(base) / task->staging_cycles;
+    size_t iterations = (size_t)fmin(ceil(fmin(wanted, fmax(affordable, 16 * UNROLL))),
+                                     (double)task->most_iterations);
     if (iterations >= 4 * UNROLL && iterations < task->most_iterations)
         iterations = iterations / UNROLL * UNROLL;
     double run_cycles = cycles * (double)iterations;
@@ -27,7 +30,9 @@ void latput_task_size(struct latput_task *task, double cycles, const struct latp
                     (double)iterations < LATPUT_LONG_RUN_CALLS / 2;
 
     task->iterations = iterations;
-    task->runs = (size_t)fmin(ceil(sample_cycles(base) / 2 / run_cycles), MOST_RUNS);
+    task->runs = (size_t)fmin(
+        ceil(fmin(sample_cycles(base) / 2 / run_cycles, affordable / (double)iterations)),
+        MOST_RUNS);
     task->lead_in_iterations = !is_short ? 0 : iterations >= 4 * UNROLL ? UNROLL : 1;
     task->samples =
         (size_t)fmin(ceil(LATPUT_MIN_SAMPLES_SECONDS * latput_cycles_per_second(base) / run_cycles),
@@ -51,11 +56,15 @@ double latput_task_glimpse(struct latput_task *task, struct latput_gate *gate, d
     const struct latput_timebase *base = &gate->clock->base;
 
     for (size_t iterations = 1;; iterations = latput_min(8 * iterations, task->most_iterations)) {
-        double least = INFINITY;
+        double least = task->staging_cycles = INFINITY;
         for (int i = 0; i < 2; i++) {
+            const double start = latput_seconds();
             struct latput_run run = task->prepare(task, iterations, false, error);
             if (!run.loop)
                 return 0;
+            task->staging_cycles = fmin(task->staging_cycles, (latput_seconds() - start) *
+                                                                  latput_cycles_per_second(base) /
+                                                                  (double)run.iterations);
             double cycles = latput_run_cycles(&run, gate) / (double)run.iterations;
             if (first_cycles && iterations == 1 && i == 0)
                 *first_cycles = cycles;
@@ -116,6 +125,9 @@ static bool take_sample(struct latput_task *task, struct latput_gate *gate, size
     /* Another process leaves the caches cold, which only a long sample can bear. */
     sample->is_quiet =
         latput_gate_passed(gate, seconds) && (lost == 0 || seconds > LATPUT_MIN_SAMPLES_SECONDS);
+    if (!sample->is_quiet)
+        gate->waited_seconds +=
+            task->staging_cycles * sample->calls / latput_cycles_per_second(&clock->base);
     sample->ns_per_cycle = gate->ticks_per_cycle / clock->base.ticks_per_ns;
     sample->cycles[LATPUT_ELAPSED] /= gate->ticks_per_cycle;
     sample->idle[LATPUT_ELAPSED] /= gate->ticks_per_cycle;

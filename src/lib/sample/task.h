@@ -18,6 +18,8 @@ struct latput_task {
     double least_run_cycles; /* if more than a sample's */
     double most_edge_cycles; /* that the ends of a run add, if its iterations may overlap; else 0 */
 
+    double staging_cycles; /* that prepare takes for each iteration; 0 if that is of no account */
+
     size_t iterations, runs; /* in a run, and in a sample */
     size_t
         lead_in_iterations; /* of a second, shorter run that shows the ends; 0 if none is needed */
@@ -42,7 +44,8 @@ struct latput_sample {
 /* Sets the length of runs and samples for iterations of about that many CYCLES. */
 void latput_task_size(struct latput_task *task, double cycles, const struct latput_timebase *base);
 
-/* A rough cost of one iteration; 0 on failure. FIRST_CYCLES, if given, gets that of the first. */
+/* A rough cost of one iteration; 0 on failure. FIRST_CYCLES, if given, gets that of the first. It
+ * also sets the task's staging_cycles. */
 double latput_task_glimpse(struct latput_task *task, struct latput_gate *gate, double *first_cycles,
                            struct latput_error *error);
 

@@ -20,6 +20,9 @@
 /* With five, one outlier does not reach the quartiles. Long samples stop at this much time. */
 #define LATPUT_MIN_SAMPLES 5
 #define LATPUT_MIN_SAMPLES_SECONDS 500e-6
+/* A sample is cut short if its inputs take longer than this to make, or the time limit would be
+ * lost. */
+#define LATPUT_STAGING_SECONDS 1e-3
 /* After so long, the last probe says little about the core. */
 #define LATPUT_STALE_SECONDS 30e-6
 /* The scheduler takes a CPU away for no less; a longer gap is checked against the thread's clock.
