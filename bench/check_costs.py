@@ -49,7 +49,11 @@ def plain_loop_seconds(bench: Bench, library: Path, symbol: str) -> float:
 
 def exhaustive_time(bench: Bench) -> tuple[str, bool]:
     library, symbol = built_rival("expf")
-    seconds = seconds_of(bench.latput, "compare", "expf", str(library), "-f", "expf", "-f", symbol, "--exhaustive")
+    outcome = execute(bench.latput, "compare", "expf", str(library), "-f", "expf", "-f", symbol, "--exhaustive",
+                      "--format", "json")
+    seconds, check = outcome.seconds, parse(outcome)["results"][1]["check"]
+    if check["inputs"] != 1 << 32:
+        raise Failure(f"it checked {check['inputs']} inputs")
     loops = plain_loop_seconds(bench, library, symbol)
     return (f"{seconds / loops:.2f}: {seconds:.1f} s on {len(os.sched_getaffinity(0))} CPUs, against {loops:.1f} s"
             + " (extrapolated)" * (round(1 / bench.scale) > 1), seconds <= MOST_EXHAUSTIVE_RATIO * loops)

@@ -84,6 +84,13 @@ def test_a_difference_in_errno_warns(latput):
     assert "leaves errno 0 where f leaves 33" in result["warnings"][0]
 
 
+def test_slow_edges_end_a_check_and_say_so(latput):
+    spin = "for (volatile int i = 0; i < 1e8; i++);"
+    result = bodies(latput, "int f(long x)", "return 0;", f"if (x == 0) {spin} return 0;", "--arg", "x=uniform(0,1L<<40)",
+                    status=0)
+    assert "a check ended after" in result["warnings"][0]
+
+
 def test_a_file_can_carry_a_contract(latput):
     latput.write("f-inputs", "## proto: int f(int x)\n## arg: x=uniform(1,9)\n## check: large\n"
                              "## arg: x=uniform(1000,2000)\n")

@@ -133,6 +133,38 @@ static void note_doubt(const struct latput_search *search)
         warn(search, LATPUT_OUTSIDE_WARNING, "beyond the timed inputs, it ", error.text, "");
 }
 
+static void give_up(struct latput_search *search)
+{
+    char *warning = search->findings->warnings[LATPUT_SLOW_WARNING];
+
+    search->is_over = true;
+    if (search->scope != LATPUT_STATED || *warning)
+        return;
+    latput_append(
+        warning, LATPUT_MAX_TEXT,
+        "edge cases take far longer than the timed inputs, so a check ended after %zu of %zu",
+        search->tried, latput_max(search->tried, search->count));
+    latput_guarded_name_input(search->pair->guarded, warning);
+}
+
+/* Code can be right on an edge and yet take seconds there, as a naive fmod does. */
+static void mind_the_time(struct latput_search *search)
+{
+    const bool is_stated = search->scope == LATPUT_STATED;
+
+    if ((is_stated && search->variation == LATPUT_AS_TIMED) ||
+        (search->tried++ % 16 != 0 && search->pair->guarded->seconds < 1e-4))
+        return;
+    const double now = latput_seconds_on(CLOCK_THREAD_CPUTIME_ID),
+                 expected = search->input_seconds * (double)search->count;
+    if (search->tried == 1)
+        search->end_seconds =
+            now + (is_stated ? LATPUT_STATED_SECONDS + LATPUT_INPUT_COST_STEP * expected
+                             : LATPUT_UNSTATED_SECONDS);
+    if (now > search->end_seconds)
+        give_up(search);
+}
+
 bool latput_search_try(struct latput_search *search)
 {
     struct latput_pair *pair = search->pair;
@@ -150,14 +182,15 @@ bool latput_search_try(struct latput_search *search)
     pair->waits_for_rival = search->scope == LATPUT_STATED;
     bool agrees = latput_pair_run(pair);
     search->findings->compared_inputs += search->scope == LATPUT_STATED;
+    mind_the_time(search);
     if (outcome->ending == LATPUT_RETURNED && search->scope != LATPUT_OUTSIDE)
         note_agreement(search);
     if (agrees)
         return true;
     /* One side has then had a call that the other has not. */
     search->spoils_states |= outcome->ending != LATPUT_RETURNED && pair->are_apart;
-    search->is_over |=
-        outcome->ending == LATPUT_ABANDONED && ++search->slow_inputs >= MOST_SLOW_INPUTS;
+    if (outcome->ending == LATPUT_ABANDONED && ++search->slow_inputs >= MOST_SLOW_INPUTS)
+        give_up(search);
     /* Being slow is no failure, nor is leaving a buffer that was made for other numbers. */
     if (outcome->ending == LATPUT_ABANDONED ||
         (search->scope == LATPUT_UNSTATED && outcome->ending == LATPUT_BREACHED &&
@@ -172,7 +205,6 @@ bool latput_search_try(struct latput_search *search)
 void latput_search_all(struct latput_search *search)
 {
     struct latput_guarded_call *guarded = search->pair->guarded;
-    const double end = latput_seconds_on(CLOCK_THREAD_CPUTIME_ID) + LATPUT_UNSTATED_SECONDS;
     const size_t most_bytes = latput_max(search->count, 256) * LATPUT_BYTES_PER_INPUT;
     size_t bytes = 0;
 
@@ -183,9 +215,6 @@ void latput_search_all(struct latput_search *search)
                      ? 0
                      : guarded->loaded_bytes;
         if (number + 1 >= LATPUT_FEWEST_INPUTS && bytes > most_bytes)
-            return;
-        if (search->scope != LATPUT_STATED && (number % 16 == 0 || guarded->seconds > 1e-4) &&
-            latput_seconds_on(CLOCK_THREAD_CPUTIME_ID) > end)
             return;
     }
 }

@@ -26,7 +26,8 @@ struct latput_search {
     bool has_crashed; /* or touched a guard page: the side that failed, on the loaded input */
     bool is_over;
     bool spoils_states; /* so that no other search can follow */
-    size_t slow_inputs;
+    size_t tried, slow_inputs;
+    double end_seconds;
     /* The worst failure: */
     double ulps, absolute;
     struct latput_outcome outcome;

@@ -213,7 +213,10 @@
 /* Listed rows are the user's own choice, so all are compared if that takes no longer than this. */
 #define LATPUT_LISTED_INPUT_SECONDS 5.0
 /* An edge on which the baseline takes this many times as long as usual is left out; and within a
- * stated range, at least this long. Outside of one, a part ends after so much CPU time. */
+ * stated range, at least this long. */
 #define LATPUT_SLOW_INPUT_FACTOR 1000
 #define LATPUT_SLOW_INPUT_SECONDS 0.1
+/* CPU time after which a part ends: within a stated range, beyond what its inputs should take; and
+ * outside one. */
+#define LATPUT_STATED_SECONDS 2.0
 #define LATPUT_UNSTATED_SECONDS 0.03
