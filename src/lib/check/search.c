@@ -140,28 +140,27 @@ static void give_up(struct latput_search *search)
     search->is_over = true;
     if (search->scope != LATPUT_STATED || *warning)
         return;
-    latput_append(
-        warning, LATPUT_MAX_TEXT,
-        "edge cases take far longer than the timed inputs, so a check ended after %zu of %zu",
-        search->tried, latput_max(search->tried, search->count));
+    latput_append(warning, LATPUT_MAX_TEXT,
+                  "some inputs take far longer than the rest, so a check ended after %zu of %zu",
+                  search->tried, latput_max(search->tried, search->count));
     latput_guarded_name_input(search->pair->guarded, warning);
 }
 
-/* Code can be right on an edge and yet take seconds there, as a naive fmod does. */
+/* Code can be right on an input and yet take seconds over it, as a naive fmod does. */
 static void mind_the_time(struct latput_search *search)
 {
-    const bool is_stated = search->scope == LATPUT_STATED;
+    const double expected = search->input_seconds * (double)search->count,
+                 limit = search->scope == LATPUT_STATED
+                             ? LATPUT_STATED_SECONDS + LATPUT_INPUT_COST_STEP * expected
+                             : LATPUT_UNSTATED_SECONDS;
 
-    if ((is_stated && search->variation == LATPUT_AS_TIMED) ||
-        (search->tried++ % 16 != 0 && search->pair->guarded->seconds < 1e-4))
+    if (search->tried++ % 16 != 0 && search->pair->guarded->seconds < 1e-4)
         return;
-    const double now = latput_seconds_on(CLOCK_THREAD_CPUTIME_ID),
-                 expected = search->input_seconds * (double)search->count;
+    const double now = latput_seconds_on(CLOCK_THREAD_CPUTIME_ID);
     if (search->tried == 1)
-        search->end_seconds =
-            now + (is_stated ? LATPUT_STATED_SECONDS + LATPUT_INPUT_COST_STEP * expected
-                             : LATPUT_UNSTATED_SECONDS);
-    if (now > search->end_seconds)
+        search->start_seconds = now;
+    /* The count is not known while the first inputs show what one costs. */
+    if (now - search->start_seconds > limit && search->count > 0)
         give_up(search);
 }
 

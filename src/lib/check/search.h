@@ -27,7 +27,7 @@ struct latput_search {
     bool is_over;
     bool spoils_states; /* so that no other search can follow */
     size_t tried, slow_inputs;
-    double end_seconds;
+    double start_seconds;
     /* The worst failure: */
     double ulps, absolute;
     struct latput_outcome outcome;
