@@ -115,14 +115,3 @@ static inline struct latput_slot latput_abi_word(const struct latput_type *type,
                                 is_narrow && type->fields->kind == LATPUT_SIGNED,
                                 .defined_bytes = left < 8 ? left : 0};
 }
-
-/* Whether some argument leaves a part of its register or stack word undefined. */
-static inline bool latput_abi_has_narrow_arguments(const struct latput_convention *convention)
-{
-    for (unsigned i = 0; i < convention->slot_count; i++) {
-        const struct latput_slot *slot = &convention->slots[i];
-        if (slot->defined_bytes || (slot->place.file == LATPUT_VECTOR && slot->bytes < 16))
-            return true;
-    }
-    return false;
-}

@@ -144,6 +144,7 @@ gboolean buffer_describe(const Description *it, const Spec *spec, struct latput_
                                        : text_format("*(%s)0", unit_name(it->unit, "type", index)),
                             &buffer->fill, error))
         return FALSE;
+    buffer->fill.is_default = !spec->fill;
     return !buffer->is_state || !(buffer->text || buffer->fill.formulas_vary) ||
            origin_error(spec->origin, error,
                         "'%s' is a state, or --init or once() uses it, so its contents cannot "

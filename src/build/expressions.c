@@ -90,6 +90,33 @@ static gboolean describe_offset(const Description *it, const Spec *spec,
     return TRUE;
 }
 
+static const char *drawn_input_of(const Description *it, const Spec *spec)
+{
+    for (size_t i = 0; i < it->signature->member_count; i++) {
+        const char *name = it->signature->members[i].name;
+        const Spec *own = specs_find(it->one->specs, name);
+        const gboolean is_drawn = own ? !spec_is_buffer(own) && own->kind != SPEC_ONCE &&
+                                            (own->kind != SPEC_CHOICE || own->count > 1)
+                                      : it->one->variant->rows->len > 1;
+        if (own != spec && is_drawn && values_need(it, spec, name))
+            return name;
+    }
+    return NULL;
+}
+
+/* Whether the function may write through it to memory that is none of the buffers. */
+static gboolean is_unseen(const Description *it, const Spec *spec)
+{
+    const Type *type = workload_type_of(it->workload, spec->name);
+    gboolean may_write = type && latput_is_pointer(&type->layout) && !type->points_to_const;
+
+    for (guint i = 0; i < it->one->specs->len; i++) {
+        const Spec *other = it->one->specs->pdata[i];
+        may_write &= !(spec_is_buffer(other) && values_need(it, spec, other->name));
+    }
+    return may_write;
+}
+
 gboolean expression_describe(const Description *it, const Spec *spec,
                              struct latput_expression *expressions, GError **error)
 {
@@ -105,13 +132,21 @@ gboolean expression_describe(const Description *it, const Spec *spec,
         .stage = stage_of(it, spec),
         spec->kind == SPEC_ONCE};
     const struct latput_member *target = &expression->source.target;
+    if (expression->is_once && drawn_input_of(it, spec))
+        return origin_error(spec->origin, error,
+                            "once() gives one value for all calls, but '%s' changes from call to "
+                            "call; fix it, or use --sweep",
+                            drawn_input_of(it, spec));
     if (it->lanes > 1 && (names_members || expression->is_once))
         return origin_error(spec->origin, error,
                             "the arguments of a vector function cannot depend on each other");
+    /* Only a compiler knows where C's arithmetic wraps, but a copy needs none. */
     if (spec->count > 1 ||
         (spec->kind == SPEC_CHOICE && names_members && !latput_is_pointer(target->type) &&
-         !syntax_mentions(spec->values[0], spec->name) && target->type->form != LATPUT_AGGREGATE &&
-         formula_parse(spec->values[0], it->signature, &formula)))
+         syntax_is_identifier(spec->values[0]) && !g_str_equal(spec->values[0], spec->name) &&
+         target->type->form != LATPUT_AGGREGATE &&
+         formula_parse(spec->values[0], it->signature, &formula) && formula.member &&
+         formula.member->type->size <= sizeof(gint64)))
         return description_source(it, spec, declared, &expression->source, error);
     if (latput_is_pointer(target->type) && describe_offset(it, spec, expression))
         return TRUE;
@@ -121,6 +156,8 @@ gboolean expression_describe(const Description *it, const Spec *spec,
             it->unit, &(Cells){spec->values, .count = 1, spec->origin, spec->name}, expression,
             symbol, error);
     expression->evaluate = shim_link(it->unit, symbol);
+    if (is_unseen(it, spec))
+        it->inputs->unseen = job_file_text(it->file, spec->name);
     return TRUE;
 }
 
@@ -136,11 +173,14 @@ static void note_use(const Description *it, const Spec *spec, size_t number)
     const guint64 bit = (guint64)1 << number;
 
     it->inputs->sizes |= shape_needs(it, spec, size_parts, name) ? bit : 0;
-    it->inputs->fixed |= shape_needs(it, spec, is_state ? G_MAXUINT : ~size_parts, name) ||
-                                 values_need(it, spec->fill, name) ||
-                                 (is_needed && (!is_number || spec->kind == SPEC_ONCE))
-                             ? bit
-                             : 0;
+    it->inputs->fixed |=
+        shape_needs(it, spec, is_state ? G_MAXUINT : ~size_parts, name) ||
+                values_need(it, spec->fill, name) ||
+                (is_needed &&
+                 (!is_number || spec->kind == SPEC_ONCE ||
+                  g_regex_match_simple("\\w *\\(|\\[", spec->values[0], G_REGEX_RAW, 0)))
+            ? bit
+            : 0;
     it->inputs->read_by_expressions |= is_needed && (is_number || !type) ? bit : 0;
 }
 

@@ -97,7 +97,7 @@ static gboolean find_matches(const Code *code, const char *glob, GArray *found, 
     FOR_EACH_FILE (file, code)
         if (!only || file == only)
             match_in_file(code, file, glob, found);
-    if (!only && (found->len == 0 || system_is_vector_name(glob)))
+    if (!only && found->len == 0)
         match_in_system(code, glob, found);
     g_array_sort(found, by_symbol);
     if (found->len > 0)

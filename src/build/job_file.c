@@ -159,7 +159,7 @@ static void note_inputs(JobFile *file, const struct latput_inputs *inputs)
 {
     NOTE(file, &inputs->sources, &inputs->expressions, &inputs->buffers, &inputs->feeds,
          &inputs->file, &inputs->lines, &inputs->init, &inputs->reset, &inputs->after,
-         &inputs->per_unit);
+         &inputs->per_unit, &inputs->unseen);
     note_formula(file, &inputs->per);
     note_formula(file, &inputs->per_factor);
     for (size_t i = 0; i < inputs->source_count; i++)

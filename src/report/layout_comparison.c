@@ -60,21 +60,21 @@ static const char *describe_checks(Pool *pool, const Run *run, const char *name)
         failures += result->error != NULL;
         if (!result->check)
             continue;
-        warnings += result->warnings && strstr(result->warnings, "outside the stated range");
+        warnings += result->warnings != NULL;
         inputs += result->check->inputs;
         if (!worst || result->check->max_ulps > fmax(worst->check->max_ulps, 0))
             worst = result;
     }
     if (worst && worst->check->is_skipped)
         return "NOT CHECKED against the baseline (--no-check)";
-    const char *text = failures ? "FAILED, as shown above"
-                       : warnings
-                           ? "no difference within the stated range, but see the warning above"
-                           : "no difference from the baseline";
+    const char *text = failures   ? "FAILED, as shown above"
+                       : warnings ? "no failure, but see the warning above"
+                                  : "no difference from the baseline";
     if (worst && worst->check->max_ulps > 0) {
         text = pool_printf(pool, "%slargest error %.3g ULP", failures ? "FAILED; " : "",
                            worst->check->max_ulps);
         text = pool_join(pool, text, " at ", worst->check->worst_input);
+        text = pool_join(pool, text, "; ", warnings && !failures ? "see the warning above" : NULL);
     }
     return inputs > 0 ? pool_printf(pool, "%s (%s%.0f inputs checked)", text,
                                     worst->check->is_exhaustive ? "exhaustive: " : "", inputs)

@@ -78,10 +78,10 @@ static void cut_declaration(Parameter *parameter, const char *text, guint number
 
     /* All before the length is static, a qualifier, or a macro for one. */
     if (dimensions)
-        parameter->array_length =
-            text_capture("^\\[(?:\\s*[A-Za-z_]\\w*\\s+(?=[\\w(]))*+\\s*(?!\\*|(?:const|\\w*"
-                         "restrict\\w*)\\s*\\]$)(.*\\S)\\s*\\]$",
-                         syntax_trimmed(end, dimensions));
+        parameter->array_length = text_capture("^\\[(?:\\s*(?!sizeof\\b|_Alignof\\b)[A-Za-z_]\\w*"
+                                               "\\s+(?=[\\w(]))*+\\s*(?!\\*|(?:const|\\w*"
+                                               "restrict\\w*)\\s*\\]$)(.*\\S)\\s*\\]$",
+                                               syntax_trimmed(end, dimensions));
     parameter->name = *name ? text_intern(name) : text_format("arg%u", number);
     parameter->before = text_format("%s%s", type, !dimensions ? " " : *dimensions ? " (*" : " *");
     parameter->after =

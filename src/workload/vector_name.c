@@ -44,7 +44,8 @@ const char *vector_name_type(const char *symbol)
 guint vector_name_lanes(const char *symbol, const Prototype *prototype, GError **error)
 {
     const guint count = prototype->parameters->len;
-    gboolean has_vectors = prototype->result_type.layout.form == LATPUT_LANES, fits = TRUE;
+    gboolean has_vectors = prototype->result_type.layout.form == LATPUT_LANES, fits = TRUE,
+             is_full = FALSE;
     VectorName name;
 
     if (!vector_name_parse(symbol, &name))
@@ -55,6 +56,9 @@ guint vector_name_lanes(const char *symbol, const Prototype *prototype, GError *
         has_vectors |= type->form == LATPUT_LANES;
         fits &= type_is_number(type) && type->size * name.lanes <= name.vector_bytes &&
                 type->size * name.lanes >= 8;
+        /* AArch64 has half vectors. */
+        is_full |= type->size * name.lanes == name.vector_bytes || symbol[strlen("_ZGV")] == 'n' ||
+                   !latput_is_floating(type->fields);
     }
     if (has_vectors)
         return 1;
@@ -64,7 +68,7 @@ guint vector_name_lanes(const char *symbol, const Prototype *prototype, GError *
                          "%s: only names with N, a number of lanes and v parameters bring their "
                          "signature; give this one's prototype",
                          symbol);
-    if (strlen(name.parameters) != count || !fits)
+    if (strlen(name.parameters) != count || !fits || !is_full)
         return bad_input(
             error,
             "%s takes %zu vector%s of %u numbers in %u bytes, which %s's signature does not give",

@@ -31,6 +31,9 @@ def bodies(latput, prototype, right, other, *options, status=1):
     ("strchr", "char *other(const char *s, int c) { return (char)c ? strchr(s, c) : NULL; }"),
     ("memmove", "void *other(volatile char *d, const char *s, size_t n)"
                 "{ for (size_t i = 0; i < n; i++) d[i] = s[i]; return (void *)d; }"),
+    ("memcpy", "void *other(void *d, const void *s, size_t n) { return memcpy(d, s, n < 32768 ? n : n & -16); }"),
+    ("memchr", "void *other(char *s, int c, size_t n)"
+               "{ for (char *end = s + n; s < end; s++) if (*s == (char)c) return s; return 0; }"),
     ("memset", "void *other(void *p, int c, size_t n) { return n ? memset(p, c, n) : NULL; }"),
     ("expf", "float other(float x) { return expf(x > 88 ? 88 : x); }"),
     ("round", "double other(double x) { return rint(x); }"),
@@ -52,6 +55,7 @@ def test_the_c_library_keeps_every_contract(latput):
     ("int", "x == INT_MIN", "x=-2147483648"),
     ("uint64_t", "x == UINT64_MAX", "x=18446744073709551615"),
     ("long", "x == (1L << 40) - 1", "x=1099511627775"),
+    ("uint64_t", "x == 10000000000000000", "x=10000000000000000"),
     ("double", "isnan(x)", "nan"),
     ("float", "x == -INFINITY", "x=-inf"),
     ("double", "x == 0 && signbit(x)", "x=-0"),
@@ -69,7 +73,7 @@ def test_a_difference_inside_a_stated_range_fails(latput, value):
 @pytest.mark.parametrize("other", ["return x < 0;", "if (x < 0) __builtin_trap(); return 0;"])
 def test_one_outside_it_warns_and_loses_nothing(latput, other):
     result = bodies(latput, "int f(int x)", "return 0;", other, "--arg", "x=uniform(1,99)", status=0)
-    assert "outside the stated range" in result["warnings"][0] and "x=-1" in result["warnings"][0]
+    assert "outside the stated or default range" in result["warnings"][0] and "x=-1" in result["warnings"][0]
     assert result["versus"]["latency"]
 
 
@@ -178,3 +182,86 @@ def test_the_number_of_inputs_does_not_depend_on_the_load(latput):
         for load in loads:
             load.kill()
             load.wait()
+
+
+def test_exhaustive_never_passes_what_it_left_out(latput):
+    options = ("--exhaustive", "--cflags", "-include unistd.h")
+    never = bodies(latput, "int f(uint8_t x)", "return !getppid();", "return !getppid();", *options, status=2)
+    assert "system calls" in never["error"]
+    some = bodies(latput, "int f(uint8_t x)", "return x > 249 && !getppid();", "return 0;", *options, status=0)
+    assert "left out 6 inputs" in str(some["warnings"]) and "exhaustive" not in some["check"]
+
+
+def test_exhaustive_sees_a_missing_store_of_zero(latput):
+    result = bodies(latput, "void f(uint16_t x, int *o)", "*o = x != 0x5a3c;", "if (x != 0x5a3c) *o = 1;",
+                    "--arg", "o=out", "--exhaustive")
+    assert "x=23100" in result["error"]
+
+
+@unsanitized
+def test_a_baseline_that_asserts_does_not_end_the_search(latput):
+    result = bodies(latput, "int f(int x)", "assert(x > 0); return 0;", "return x == INT_MAX;",
+                    "--cflags", "-include assert.h")
+    assert "x=2147483647" in result["error"]
+
+
+@unsanitized
+@pytest.mark.parametrize("ending, message", [("abort()", "SIGABRT"), ("exit(3)", "status 3")])
+def test_a_rival_that_ends_the_process_on_an_edge_fails(latput, ending, message):
+    assert message in bodies(latput, "int f(int x)", "return 0;", f"if (x == INT_MIN) {ending}; return 0;")["error"]
+
+
+def test_the_listed_rows_of_a_contract_are_tried_however_slow_the_function(latput):
+    latput.write("f-inputs", "## proto: int f(int x)\n1\n## check: few\n5\n6\n-7\n")
+    spin = "for (volatile int i = 0; i < 1e6; i++);"
+    code = f"int f(int x) {{ {spin} return 0; }} int other(int x) {{ {spin} return x == -7; }}"
+    assert "x=-7" in against(latput, "f-inputs", code, baseline="f")["error"]
+
+
+def test_an_expression_gets_no_input_beyond_its_range(latput):
+    code = "long f(long x, long y) { return x + y; } long other(long x, long y) { return y + x; }" \
+           "long slow(long x) { for (volatile long i = 0; i != x; i++); return x; }"
+    against(latput, "long f(long x, long y)", code, *each("--arg", "x=uniform(1,20)", "y=slow(x)"), baseline="f",
+            status=0)
+
+
+@unsanitized
+def test_memory_that_is_not_compared_is_named(latput):
+    result = bodies(latput, "void f(char *p)", "*p = 1;", "*p = 2;", "--arg", "p=malloc(8)", "--after", "free(p)",
+                    status=0)
+    assert "what 'p' points to is not compared" in result["warnings"][0]
+
+
+@unsanitized
+def test_a_long_returned_string_is_compared_whole(latput):
+    bodies(latput, "char * f(const char *s)", "return strdup(s);", "char *d = strdup(s); d[4500] ^= 1; return d;",
+           "--arg", "s=string(5000)", "--after", "free(result)")
+
+
+def test_a_state_of_numbers_is_compared_even_if_they_look_like_addresses(latput):
+    bodies(latput, "void f(uint64_t *s)", "*s = (uint64_t)f;", "*s = (uint64_t)f + 1;", "--arg", "s=state(8)")
+
+
+def test_a_context_with_no_other_argument_gets_many_calls(latput):
+    code = "int *make(void) { return calloc(1, 4); } int f(int *c) { return ++*c; }" \
+           "int other(int *c) { return ++*c % 625; }"
+    result = against(latput, "int f(int *c)", code, "--arg", "c=once(make())", baseline="f")
+    assert "where f gives 625" in result["error"]
+
+
+def test_a_function_without_outputs_says_that_nothing_was_compared(latput):
+    assert "nothing was compared" in bodies(latput, "void f(int x)", "", "", status=0)["warnings"][0]
+
+
+@pytest.mark.parametrize("prototype, right, other, value", [
+    ("float f(const float *p)", "return *p > 0 ? *p : 0;", "return *p;", "p=buffer(4)"),
+    ("int f(const char *p)", "return *p >= 'A' && *p <= 'Z' ? *p + 32 : *p;", "return *p;", "p=string(4)"),
+])
+def test_a_default_fill_is_no_stated_range(latput, prototype, right, other, value):
+    assert "wrong result" in bodies(latput, prototype, right, other, "--arg", value)["error"]
+
+
+@pytest.mark.parametrize("other", ["return a[s] + b[s];", "return a[(uint32_t)s] + b[t];"])
+def test_default_strides_differ_and_go_both_ways(latput, other):
+    bodies(latput, "int f(const char *a, long s, const char *b, long t)", "return a[s] + b[t];", other,
+           *each("--arg", "a=plane(8,2,stride=s)", "b=plane(8,2,stride=t)"))

@@ -22,6 +22,8 @@ def test_the_trap_springs(latput):
     ("int f(int w, int h)", "h == w", ["w=uniform(1,64)", "h=w"]),
     ("int f(int w, int h)", "h == w * w % 7", ["h=w*w%7", "w=uniform(1,64)"]),
     ("int f(int w, int h)", "h >= w && h <= 2 * w", ["w=uniform(1,64)", "h=uniform(w,2*w)"]),
+    ("int f(uint64_t x, uint64_t y)", "y == 3 * x + 1", ["x=bits", "y=3*x+1"]),
+    ("int f(const char p[sizeof (long)])", "p", []),
     ("int f(double x, double y)", "y == x / 4", ["y=x/4"]),
     ("int f(long *z, const long *x)", "x == z", ["z=buffer(32)", "x=z"]),
     ("int f(char *d, const char *s)", "d == s + 8", ["s=buffer(64)", "d=s+8"]),
@@ -82,6 +84,7 @@ def test_a_sweep_reaches_init_and_fill(latput):
 
 @pytest.mark.parametrize("options, message", [
     (("--init", "x = 5"), "A hook cannot change an argument"),
+    (("--arg", "x=once(2*y)"), "'y' changes from call to call"),
     (("--arg", "x=y", "--arg", "y=x"), "depend"),
     (("--arg", "x=unifrom(1,2)"), "uniform"),
     (("--arg", "x=uniform(1,2)+1"), "variable"),

@@ -25,7 +25,8 @@ def test_a_vector_is_compared_with_its_scalar_for_each_lane(latput):
     assert vector["check"]["max-ulps"] == 0 and vector["lanes"] == 4 and "lanes" not in scalar
 
 
-@pytest.mark.parametrize("lanes", ["(floats){x[0], x[1], x[3], x[2]} * 2", "x * (floats){2, 2, 2, 3}"])
+@pytest.mark.parametrize("lanes", ["(floats){x[0], x[1], x[3], x[2]} * 2", "x * (floats){2, 2, 2, 3}",
+                                   "x[0] == x[1] && x[1] == x[2] && x[2] == x[3] && x[0] > 99 ? x : x + x"])
 def test_one_wrong_lane_fails(latput, lanes):
     _, vector = latput.results("compare", SCALAR, write(latput, lanes), "-f", "twice", "-f", NAME, *HASTY, status=1)
     assert "wrong result" in vector["error"]

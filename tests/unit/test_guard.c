@@ -160,15 +160,11 @@ static void test_no_junk(void)
     struct subject subject;
 
     subject_open(&subject, 'l', "sf");
-    g_assert_true(latput_abi_has_narrow_arguments(&subject.call.convention));
     run(&subject, record_entry, 1);
     run(&subject, record_entry, 0);
     g_assert_cmphex(seen.integers[latput_abi_argument(LATPUT_INTEGER, 0).number], ==, 1);
     g_assert_cmphex(seen.vectors[0][0], ==, 0x40000000);
     g_assert_cmphex(seen.vectors[0][1], ==, 0);
-    latput_code_buffer_close(&subject.code);
-    subject_open(&subject, 'i', "lL");
-    g_assert_false(latput_abi_has_narrow_arguments(&subject.call.convention));
     latput_code_buffer_close(&subject.code);
 }
 

@@ -4,6 +4,7 @@
 #include "lib/check/failure.h"
 #include "lib/check/leak.h"
 #include "lib/stats/thresholds.h"
+#include "lib/type/value.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -131,13 +132,19 @@ static enum latput_verdict check_manners(const struct checker *checker)
 
 static void check_leaks(const struct checker *checker)
 {
+    const struct latput_inputs *inputs = checker->guarded->inputs;
     const size_t bytes = latput_leaked_bytes(checker->guarded);
+    const char *made = NULL;
 
+    for (size_t i = 0; i < inputs->expression_count; i++)
+        if (inputs->expressions[i].evaluate && !inputs->expressions[i].is_once &&
+            latput_is_pointer(inputs->expressions[i].source.target.type))
+            made = inputs->expressions[i].source.target.name;
     if (bytes > 0)
         snprintf(checker->findings->warnings[LATPUT_LEAK_WARNING], LATPUT_MAX_TEXT,
-                 "leaks about %zu bytes on every call, so the figures include the growth of the "
-                 "heap; if a caller frees them, do so in --after, as in --after 'free(result)'",
-                 bytes);
+                 "%sleaks about %zu bytes on every call, so the figures include the growth of the "
+                 "heap; if a caller frees them, do so in --after, as in --after 'free(%.60s)'",
+                 made ? "it, or an argument's expression, " : "", bytes, made ? made : "result");
 }
 
 enum latput_verdict latput_check(const struct latput_check *check,

@@ -117,6 +117,13 @@ static size_t affordable(const struct checker *checker, const struct arena *aren
     return inputs / divisor / latput_input_divisor(checker->input_seconds / (double)divisor);
 }
 
+static size_t affordable_rows(const struct checker *checker, const struct arena *arena)
+{
+    return latput_min(latput_listed_rows(arena->guarded->inputs),
+                      (size_t)(LATPUT_LISTED_INPUT_SECONDS / LATPUT_CHEAP_INPUT_SECONDS) * 4 /
+                          latput_input_divisor(checker->input_seconds));
+}
+
 static struct latput_search *new_search(const struct checker *checker, struct arena *arena,
                                         enum latput_scope scope, enum latput_variation variation,
                                         size_t count)
@@ -184,13 +191,16 @@ static void note_sandbox(const struct checker *checker, const struct arena *aren
 static void check_edges(struct checker *checker, struct arena *arena, enum latput_scope scope,
                         size_t inputs, bool is_contract)
 {
+    const size_t count = latput_max(affordable(checker, arena, inputs),
+                                    is_contract ? affordable_rows(checker, arena) : 0);
     struct latput_error ignored;
 
-    if (!goes_on(checker) || arena->is_spoilt || affordable(checker, arena, inputs) == 0)
+    if (!goes_on(checker) || arena->is_spoilt || count == 0)
         return;
-    struct latput_search *search =
-        new_search(checker, arena, scope, LATPUT_EDGES, affordable(checker, arena, inputs));
+    struct latput_search *search = new_search(checker, arena, scope, LATPUT_EDGES, count);
     search->is_contract = is_contract;
+    search->unpinned =
+        checker->comparison->domains[LATPUT_RIVAL]->inputs->sizes & ~arena->guarded->inputs->sizes;
     if (scope == LATPUT_STATED) {
         search_edges(search);
         arena->is_spoilt = search->spoils_states;
@@ -211,9 +221,7 @@ static void check_edges(struct checker *checker, struct arena *arena, enum latpu
 static void check_as_timed(struct checker *checker, struct arena *arena)
 {
     enum { TIMED = 9 };
-    const struct latput_inputs *inputs = arena->guarded->inputs;
     struct latput_search *search = new_search(checker, arena, LATPUT_STATED, LATPUT_AS_TIMED, 0);
-    const size_t listed = latput_listed_rows(inputs);
     double seconds[TIMED], total = 0;
 
     for (; !search->is_over && search->first < TIMED &&
@@ -228,13 +236,9 @@ static void check_as_timed(struct checker *checker, struct arena *arena)
     search->input_seconds = checker->input_seconds =
         search->is_over ? arena->guarded->seconds : latput_quantile(seconds, search->first, 0.25);
     search->tries = affordable(checker, arena, LATPUT_EDGE_INPUTS);
-    search->count = inputs->buffer_count || latput_rows_vary(inputs, true)
-                        ? affordable(checker, arena, LATPUT_DRAWN_INPUTS)
-                        : 0;
-    search->count = latput_max(
-        search->count,
-        latput_min(listed, (size_t)(LATPUT_LISTED_INPUT_SECONDS / LATPUT_CHEAP_INPUT_SECONDS) * 4 /
-                               latput_input_divisor(checker->input_seconds)));
+    /* Even the same input is worth many calls, since the function may have a state. */
+    search->count = latput_max(affordable(checker, arena, LATPUT_DRAWN_INPUTS),
+                               affordable_rows(checker, arena));
     latput_search_all(search);
     latput_search_end(search);
     arena->is_spoilt = search->spoils_states;
@@ -257,14 +261,13 @@ static void check_contract(struct checker *checker, bool is_advisory)
     for (size_t i = 1; i < comparison->domain_count && goes_on(checker); i++) {
         const size_t share = (is_advisory ? LATPUT_UNSTATED_INPUTS : LATPUT_CONTRACT_INPUTS) /
                              latput_max(sections, 1);
-        const size_t listed = latput_listed_rows(domains[i].inputs) * LATPUT_BUFFER_INPUT_DIVISOR;
         if (domains[i].is_advisory != is_advisory ||
             (is_advisory && *comparison->findings->warnings[LATPUT_OUTSIDE_WARNING]))
             continue;
         struct arena *arena = open_arena(checker, i);
         if (arena)
             check_edges(checker, arena, is_advisory ? LATPUT_OUTSIDE : LATPUT_STATED,
-                        latput_max(has_edges(domains[i].inputs) ? share : 16, listed), true);
+                        has_edges(domains[i].inputs) ? share : 16, true);
         close_arena(arena);
     }
 }
@@ -336,8 +339,38 @@ static void check_exhaustively(struct checker *checker, struct arena *arena)
                     "wrong result on input number %#x of all, but not when that is tried again",
                     found.inputs[false]);
     }
+    if (checker->verdict == LATPUT_PASSED && found.count == 0) {
+        checker->verdict = LATPUT_INPUT_FAILED;
+        latput_fail(comparison->error, "--exhaustive takes no function that makes system calls");
+    }
+    if (found.left_out > 0)
+        snprintf(comparison->findings->warnings[LATPUT_INCOMPLETE_WARNING], LATPUT_MAX_TEXT,
+                 "--exhaustive left out %.0f inputs, on which the baseline crashes, hangs or makes "
+                 "a system call",
+                 found.left_out);
     comparison->findings->compared_inputs = found.count;
-    comparison->findings->is_exhaustive = checker->verdict == LATPUT_PASSED;
+    comparison->findings->is_exhaustive = checker->verdict == LATPUT_PASSED && found.left_out == 0;
+}
+
+static void note_unseen(const struct latput_pair *pair, char warning[LATPUT_MAX_TEXT])
+{
+    const struct latput_signature *signature = pair->guarded->signature;
+    const struct latput_inputs *inputs = pair->guarded->inputs;
+    bool has_output = signature->result->size > 0 && !signature->result_is_ignored;
+
+    for (size_t i = 0; i < inputs->buffer_count; i++)
+        has_output |= inputs->buffers[i].role != LATPUT_IN && !inputs->buffers[i].is_scratch;
+    if (inputs->unseen)
+        latput_append(warning, LATPUT_MAX_TEXT,
+                      "what '%.60s' points to is not compared; if that is an output, make it a "
+                      "buffer() or a state()",
+                      inputs->unseen);
+    else if (!has_output)
+        latput_append(warning, LATPUT_MAX_TEXT, "it has no output, so nothing was compared");
+    else if (pair->addresses.kind == LATPUT_FRESH && !signature->result_is_string)
+        latput_append(warning, LATPUT_MAX_TEXT,
+                      "it gives fresh pointers, and what they lead to is not compared%s",
+                      signature->result_pointee ? " beyond the result's first value" : "");
 }
 
 enum latput_verdict latput_compare(const struct latput_comparison *comparison)
@@ -359,6 +392,8 @@ enum latput_verdict latput_compare(const struct latput_comparison *comparison)
     }
     if (checker.verdict == LATPUT_PASSED && comparison->options->is_exhaustive)
         check_exhaustively(&checker, arena);
+    if (arena && checker.verdict == LATPUT_PASSED)
+        note_unseen(&arena->pair, comparison->findings->warnings[LATPUT_UNSEEN_WARNING]);
     close_arena(arena);
     latput_watch_stop();
     munmap(checker.search, sizeof *checker.search);

@@ -121,7 +121,8 @@ static void compare_pointees(struct comparison *comparison, const struct latput_
     struct latput_addresses *addresses = comparison->addresses;
 
     if (wanted->count != got->count || signature->result_is_string) {
-        if (wanted->count != got->count || memcmp(wanted->bytes, got->bytes, got->count) != 0) {
+        if (wanted->count != got->count || wanted->rest != got->rest ||
+            memcmp(wanted->bytes, got->bytes, got->count) != 0) {
             note_mismatch(&comparison->difference, NULL, wanted, got);
             comparison->difference.is_pointee = true;
         }
@@ -172,7 +173,9 @@ static bool is_in_own_address(struct comparison *comparison, size_t number, size
     if (at - at % 8 + 8 > buffer->extent.bytes || word_at(wanted) == word_at(got))
         return false;
     if (guarded->inputs->buffers[number].is_state)
-        return latput_points_elsewhere(guarded, got) && latput_points_elsewhere(guarded, wanted);
+        return (latput_element_bytes(&guarded->inputs->buffers[number]) == 1 ||
+                latput_is_pointer(guarded->inputs->buffers[number].fill.target.type)) &&
+               latput_points_elsewhere(guarded, got) && latput_points_elsewhere(guarded, wanted);
     return are_own_addresses(comparison, wanted, got);
 }
 

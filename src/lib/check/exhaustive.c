@@ -260,9 +260,9 @@ static enum latput_side run_both(const struct exhaustion *it, uint32_t first, si
         const struct side *side = &it->sides[which];
         struct latput_watch watch = {.recovers = true, MOST_TICKS};
 
-        /* What a call leaves unwritten must be the same on both sides. */
+        /* What a call leaves unwritten must be the same on both sides, and no likely value. */
         for (size_t i = 0; i < side->guarded->inputs->buffer_count; i++)
-            memset(side->outputs[i].start, 0, count * it->types[i].size);
+            memset(side->outputs[i].start, LATPUT_USUAL_MARK, count * it->types[i].size);
         deal(&it->digits, side->guarded, side->frames.start, side->frame_bytes, first, count);
         latput_watch_run(&watch, side->loop, count / side->lanes, side->frames.start);
         if (watch.signal)
@@ -276,8 +276,9 @@ static void run_block(const struct exhaustion *it, uint32_t first, size_t count)
 {
     const size_t lanes = latput_lanes(it->pair->guarded->inputs);
 
-    if ((it->tally->differs_outside && !is_inside(it, first, first + count - 1)) ||
-        run_both(it, first, count) == LATPUT_SIDES) {
+    if (it->tally->differs_outside && !is_inside(it, first, first + count - 1))
+        return;
+    if (run_both(it, first, count) == LATPUT_SIDES) {
         it->found->count += (double)count;
         return;
     }
@@ -285,7 +286,7 @@ static void run_block(const struct exhaustion *it, uint32_t first, size_t count)
         enum latput_side failed = run_both(it, first + i, lanes);
         if (failed == LATPUT_RIVAL)
             note(it, first + i, INFINITY);
-        it->found->count += failed == LATPUT_BASELINE ? 0 : (double)lanes;
+        *(failed == LATPUT_BASELINE ? &it->found->left_out : &it->found->count) += (double)lanes;
         it->pair->guarded->activity->progress++;
     }
 }
@@ -323,6 +324,7 @@ static bool run_processes(struct exhaustion *it, struct latput_exhaustion *found
         const struct latput_exhaustion *own = &it->tally->found[i];
         is_whole &= latput_sandbox_wait(processes[i]) == LATPUT_WORK_DONE;
         found->count += own->count;
+        found->left_out += own->left_out;
         for (int is_outside = 0; is_outside < 2; is_outside++)
             if (own->ulps[is_outside] > found->ulps[is_outside]) {
                 found->ulps[is_outside] = own->ulps[is_outside];

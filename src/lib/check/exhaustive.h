@@ -5,6 +5,7 @@
 
 /* Each pair of members is for the inputs inside the stated range, and outside. */
 struct latput_exhaustion {
+    double left_out; /* since the baseline did not return */
     double count;
     double ulps[2]; /* infinite for a crash; outside, only if beyond the tolerance */
     uint32_t inputs[2];

@@ -22,13 +22,14 @@ static bool agrees_with_itself(struct latput_pair *pair, enum latput_side side, 
 
 enum latput_reason latput_find_reason(struct latput_pair *pair)
 {
-    const bool differs = pair->outcome.differs;
+    const bool differs = pair->outcome.differs, is_breach = pair->outcome.ending == LATPUT_BREACHED;
 
     if (!agrees_with_itself(pair, LATPUT_BASELINE, false))
         return LATPUT_BY_CHANCE;
     if (latput_pair_fails_by(pair, &pair->manner.has_junk))
         return LATPUT_BY_JUNK;
-    if (latput_pair_fails_by(pair, &pair->manner.has_noise) ||
+    /* A stray write of the usual mark shows only among noise, but does not depend on it. */
+    if ((!is_breach && latput_pair_fails_by(pair, &pair->manner.has_noise)) ||
         (differs && pair->manner.has_noise && !agrees_with_itself(pair, LATPUT_RIVAL, true) &&
          agrees_with_itself(pair, LATPUT_RIVAL, false)))
         return LATPUT_BY_NOISE;
@@ -71,9 +72,13 @@ static void advise_on_values(struct latput_failure *failure, const struct latput
         latput_append(advice, size, "--abs-tolerance %.2g, ", round_up(failure->absolute));
     if (outcome->has_same_sign)
         latput_append(advice, size, "--sign-only, ");
-    if (outcome->buffer >= 0 && !isfinite(failure->absolute))
-        latput_append(advice, size, "role=scratch for '%s', ",
-                      latput_buffer_name(&pair->guarded->inputs->buffers[outcome->buffer]));
+    const struct latput_buffer *buffer = outcome->buffer >= 0 && !isfinite(failure->absolute)
+                                             ? &pair->guarded->inputs->buffers[outcome->buffer]
+                                             : NULL;
+    if (buffer && latput_element_bytes(buffer) == 1 && buffer->type_alignment >= sizeof(float))
+        latput_append(advice, size, "type= if it holds reals, ");
+    if (buffer)
+        latput_append(advice, size, "role=scratch for '%s', ", latput_buffer_name(buffer));
     if (is_narrowable)
         latput_append(advice, size, "an --arg whose range leaves that input out, ");
     if (*advice)
@@ -122,18 +127,20 @@ static bool print_constant(FILE *stream, const struct latput_type *type, const v
 }
 
 static void pin(struct latput_failure *failure, const struct latput_guarded_call *guarded,
-                const struct latput_source *source)
+                const struct latput_source *source, uint64_t unpinned)
 {
     const struct latput_member *target = &source->target;
     const unsigned char *value = guarded->row + target->offset;
     char line[LATPUT_MAX_TEXT] = "";
     FILE *stream = fmemopen(line, sizeof line - 1, "w");
-    bool is_pinned =
-        stream && source->count != 1 &&
-        !(guarded->inputs->hidden >> latput_member_of_source(guarded->signature, source) & 1) &&
-        memcmp(value, value + target->type->size,
-               (latput_lanes(guarded->inputs) - 1) * target->type->size) == 0 &&
-        fprintf(stream, "%s=", target->name) > 0 && print_constant(stream, target->type, value);
+    bool is_pinned = stream && source->count != 1 &&
+                     !((guarded->inputs->hidden | unpinned) >>
+                           latput_member_of_source(guarded->signature, source) &
+                       1) &&
+                     memcmp(value, value + target->type->size,
+                            (latput_lanes(guarded->inputs) - 1) * target->type->size) == 0 &&
+                     fprintf(stream, "%s=", target->name) > 0 &&
+                     print_constant(stream, target->type, value);
 
     if (stream)
         fclose(stream);
@@ -141,13 +148,14 @@ static void pin(struct latput_failure *failure, const struct latput_guarded_call
         latput_append(failure->arguments, sizeof failure->arguments, "%s\n", line);
 }
 
-void latput_failure_pin(struct latput_failure *failure, const struct latput_guarded_call *guarded)
+void latput_failure_pin(struct latput_failure *failure, const struct latput_guarded_call *guarded,
+                        uint64_t unpinned)
 {
     const struct latput_inputs *inputs = guarded->inputs;
 
     for (size_t i = 0; i < inputs->source_count; i++)
-        pin(failure, guarded, &inputs->sources[i]);
+        pin(failure, guarded, &inputs->sources[i], unpinned);
     for (size_t i = 0; i < inputs->expression_count; i++)
         if (inputs->expressions[i].source.count > 1)
-            pin(failure, guarded, &inputs->expressions[i].source);
+            pin(failure, guarded, &inputs->expressions[i].source, unpinned);
 }

@@ -23,4 +23,5 @@ void latput_failure_advise(struct latput_failure *failure, const struct latput_p
                            enum latput_reason reason, bool is_narrowable);
 
 /* Sets the arguments, from the loaded input. */
-void latput_failure_pin(struct latput_failure *failure, const struct latput_guarded_call *guarded);
+void latput_failure_pin(struct latput_failure *failure, const struct latput_guarded_call *guarded,
+                        uint64_t unpinned);

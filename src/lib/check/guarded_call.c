@@ -281,14 +281,14 @@ static enum latput_ending call(struct latput_guarded_call *guarded, struct latpu
     guarded->error_number = errno;
     latput_enter(guarded->activity, LATPUT_OWN_WORK);
     guarded->seconds = latput_seconds() - start;
+    guarded->signal = watch->signal;
     guarded->has_faulted = watch->signal || watch->buffer;
     guarded->awaits_after = guarded->inputs->after && !watch->signal;
     if (watch->buffer)
         return overstep(guarded, watch->buffer, watch->address, watch->wrote, error);
     if (watch->signal == SIGPROF || watch->signal == SIGSYS) {
-        latput_fail(error, watch->signal == SIGPROF
-                               ? "takes far longer than usual"
-                               : "makes a system call, as a failed assertion does");
+        latput_fail(error, watch->signal == SIGPROF ? "takes far longer than usual"
+                                                    : "makes a system call");
         return LATPUT_ABANDONED;
     }
     if (watch->signal)

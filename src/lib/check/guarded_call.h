@@ -58,6 +58,7 @@ struct latput_guarded_call {
     const char *warning;
     double seconds;
     int error_number;
+    int signal; /* that ended it, or 0 */
     bool has_faulted;
 };
 

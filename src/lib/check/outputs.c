@@ -31,6 +31,20 @@ static bool is_in_buffers(const struct latput_guarded_call *guarded, uintptr_t a
     return false;
 }
 
+static uint64_t hash_string(const char *text)
+{
+    unsigned char part[256];
+    uint64_t hash = 0;
+
+    for (size_t count; (count = latput_peek(part, text, sizeof part, true)) > 0; text += count) {
+        for (size_t i = 0; i < count; i++)
+            hash = latput_random(&(uint64_t){hash + part[i]});
+        if (!part[count - 1])
+            break;
+    }
+    return hash;
+}
+
 void latput_pointee_read(struct latput_pointee *pointee, const struct latput_guarded_call *guarded)
 {
     const struct latput_signature *signature = guarded->signature;
@@ -43,6 +57,10 @@ void latput_pointee_read(struct latput_pointee *pointee, const struct latput_gua
     pointee->count = bytes && address && !is_in_buffers(guarded, (uintptr_t)address)
                          ? latput_peek(pointee->bytes, address, bytes, signature->result_is_string)
                          : 0;
+    pointee->rest =
+        signature->result_is_string && pointee->count == bytes && pointee->bytes[bytes - 1]
+            ? hash_string((const char *)address + bytes)
+            : 0;
 }
 
 bool latput_outputs_save(struct latput_outputs *outputs, const struct latput_guarded_call *guarded,

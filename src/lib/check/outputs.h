@@ -9,6 +9,7 @@ enum { LATPUT_POINTEE_BYTES = 4096 };
 struct latput_pointee {
     _Alignas(16) unsigned char bytes[LATPUT_POINTEE_BYTES];
     size_t count;
+    uint64_t rest; /* a hash of what a longer string has after those */
 };
 
 struct latput_outputs {

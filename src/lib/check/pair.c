@@ -44,6 +44,7 @@ static enum latput_ending run_in_parts(const struct latput_pair *pair, enum latp
         memcpy(wide->result + part * result_bytes, narrow->result, result_bytes);
     }
     wide->has_faulted = narrow->has_faulted;
+    wide->signal = narrow->signal;
     return ending;
 }
 

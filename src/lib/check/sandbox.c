@@ -20,24 +20,29 @@ void *latput_shared_memory(size_t bytes)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-/* Against mistakes, not against malice. exit() ends in exit_group, and so counts as a system call.
- */
+/* Against mistakes, not against malice. */
 static bool confine(void)
 {
     static const unsigned allowed[] = {
         SYS_brk,         SYS_mmap,          SYS_munmap,       SYS_mremap,         SYS_mprotect,
         SYS_madvise,     SYS_mincore,       SYS_rt_sigreturn, SYS_rt_sigprocmask, SYS_rt_sigaction,
         SYS_sigaltstack, SYS_clock_gettime, SYS_getpid,       SYS_gettid,         SYS_getrandom,
-        SYS_exit};
+        SYS_futex,       SYS_exit};
     enum { COUNT = LATPUT_COUNT(allowed) };
-    struct sock_filter rules[COUNT + 3] = {
+    /* A failed assertion cannot print, and so goes on to abort. */
+    struct sock_filter rules[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        [COUNT + 1] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+        [COUNT + 1] = BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_writev, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_write, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, STDERR_FILENO, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EBADF),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
 
     for (unsigned i = 0; i < COUNT; i++)
-        rules[1 + i] =
-            (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, allowed[i], COUNT - i, 0);
+        rules[1 + i] = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, allowed[i],
+                                                    LATPUT_COUNT(rules) - 3 - i, 0);
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
                  &(struct sock_fprog){LATPUT_COUNT(rules), rules}) == 0;

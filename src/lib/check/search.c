@@ -135,7 +135,7 @@ static void note_doubt(const struct latput_search *search)
 
 static void give_up(struct latput_search *search)
 {
-    char *warning = search->findings->warnings[LATPUT_SLOW_WARNING];
+    char *warning = search->findings->warnings[LATPUT_INCOMPLETE_WARNING];
 
     search->is_over = true;
     if (search->scope != LATPUT_STATED || *warning)
@@ -188,7 +188,7 @@ bool latput_search_try(struct latput_search *search)
         return true;
     /* One side has then had a call that the other has not. */
     search->spoils_states |= outcome->ending != LATPUT_RETURNED && pair->are_apart;
-    if (outcome->ending == LATPUT_ABANDONED && ++search->slow_inputs >= MOST_SLOW_INPUTS)
+    if (pair->guarded->signal == SIGPROF && ++search->slow_inputs >= MOST_SLOW_INPUTS)
         give_up(search);
     /* Being slow is no failure, nor is leaving a buffer that was made for other numbers. */
     if (outcome->ending == LATPUT_ABANDONED ||
@@ -210,9 +210,8 @@ void latput_search_all(struct latput_search *search)
     for (size_t number = search->first; number < search->count && !search->is_over; number++) {
         latput_guarded_draw(guarded, search->variation, number);
         latput_search_try(search);
-        bytes += guarded->rows.listed > 1 && search->variation == LATPUT_AS_TIMED
-                     ? 0
-                     : guarded->loaded_bytes;
+        bytes +=
+            guarded->rows.listed > 1 && number < guarded->rows.listed ? 0 : guarded->loaded_bytes;
         if (number + 1 >= LATPUT_FEWEST_INPUTS && bytes > most_bytes)
             return;
     }
@@ -272,7 +271,8 @@ void latput_search_end(struct latput_search *search)
     bool is_loaded = examine(search, &error, &reason);
     if (search->scope == LATPUT_OUTSIDE) {
         *search->findings->warnings[LATPUT_OUTSIDE_WARNING] = '\0';
-        warn(search, LATPUT_OUTSIDE_WARNING, "outside the stated range: ", error.text, "");
+        warn(search, LATPUT_OUTSIDE_WARNING, "outside the stated or default range: ", error.text,
+             "");
         return;
     }
     pair->outcome = is_loaded ? pair->outcome : search->outcome;
@@ -282,7 +282,7 @@ void latput_search_end(struct latput_search *search)
     latput_failure_advise(failure, pair, reason,
                           search->is_contract || search->scope != LATPUT_STATED);
     if (is_loaded)
-        latput_failure_pin(failure, pair->guarded);
+        latput_failure_pin(failure, pair->guarded, search->unpinned);
     *search->error = error;
     search->verdict = LATPUT_FUNCTION_FAILED;
     search->has_crashed = pair->outcome.has_faulted;

@@ -21,6 +21,7 @@ struct latput_search {
     double input_seconds; /* as usual */
     size_t first;         /* of the inputs that have yet to be tried */
     bool is_contract;
+    uint64_t unpinned; /* members whose values here would not do for the timed inputs */
 
     enum latput_verdict verdict;
     bool has_crashed; /* or touched a guard page: the side that failed, on the loaded input */

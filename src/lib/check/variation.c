@@ -67,4 +67,11 @@ void latput_vary_row(const struct latput_rows *rows, const struct latput_signatu
                        &inputs->sources[latput_scale(latput_random(random), i)].target, row,
                        random);
         }
+    /* A fast path may need all lanes to agree. */
+    if (variation == LATPUT_EDGES && inputs->lanes > 1 && latput_random(random) % 2)
+        for (const struct latput_source *source = inputs->sources;
+             source < inputs->sources + inputs->source_count; source++)
+            for (size_t lane = 1; lane < inputs->lanes; lane++)
+                memcpy(row + source->target.offset + lane * source->target.type->size,
+                       row + source->target.offset, source->target.type->size);
 }

@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 
 static const int watched[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
@@ -73,7 +74,11 @@ static void on_signal(int number, siginfo_t *details, void *context)
         return;
     }
     if (watch && (watch->buffer || watch->recovers || number == SIGPROF)) {
-        watch->signal = number;
+        /* That is how abort() and exit() show in a sandbox. */
+        bool ends = number == SIGSYS &&
+                    (details->si_syscall == SYS_tgkill || details->si_syscall == SYS_tkill ||
+                     details->si_syscall == SYS_exit_group);
+        watch->signal = ends ? SIGABRT : number;
         siglongjmp(current.escape, 1);
     }
     pass_on(number, details, context);

@@ -37,6 +37,45 @@ static bool widen_source(struct latput_source *source, const struct latput_signa
     return true;
 }
 
+static bool choose_among(struct latput_source *source, unsigned char *values, const double *numbers,
+                         size_t count)
+{
+    const struct latput_type *type = source->target.type;
+
+    for (size_t i = 0; i < count; i++)
+        latput_field_set(type->fields, values + i * type->size, numbers[i]);
+    *source = (struct latput_source){LATPUT_CHOICE, source->target, values, count};
+    return true;
+}
+
+/* Sums and products of these reals are exact, so code may take them in any order. */
+static bool widen_default_fill(struct latput_source *fill, unsigned char *values)
+{
+    static const double reals[] = {-3, -2, -1, -0.5, 0.5, 1, 2, 3};
+    const struct latput_type *type = fill->target.type;
+
+    if (type->form != LATPUT_SCALAR)
+        return false;
+    return latput_is_floating(type->fields) ? choose_among(fill, values, reals, LATPUT_COUNT(reals))
+                                            : widen_values(fill);
+}
+
+/* Each plane's on its own, so that they differ. */
+static bool widen_stride(struct latput_source *source, const struct latput_signature *signature,
+                         struct latput_widened *widened)
+{
+    static const double strides[] = {1024, 1088, -1024, -1216};
+    const struct latput_member *member =
+        &signature->members[latput_member_of_source(signature, source)];
+
+    for (size_t i = 0; i < widened->inputs.buffer_count; i++)
+        if (widened->buffers[i].shape[LATPUT_STRIDE].member == member &&
+            !widened->buffers[i].is_state && member->type->size >= 2)
+            return choose_among(source, widened->choices[LATPUT_MAX_BUFFERS + i], strides,
+                                member->type->fields->kind == LATPUT_SIGNED ? 4 : 2);
+    return false;
+}
+
 bool latput_widen(struct latput_widened *widened, const struct latput_signature *signature,
                   const struct latput_inputs *inputs, int which)
 {
@@ -47,22 +86,27 @@ bool latput_widen(struct latput_widened *widened, const struct latput_signature 
     widened->inputs.sources = widened->sources;
     widened->inputs.buffers = widened->buffers;
     widened->inputs.line_count = 0;
+    for (size_t i = 0; widened->sources && i < inputs->buffer_count; i++) {
+        struct latput_buffer *buffer =
+            memcpy(&widened->buffers[i], &inputs->buffers[i], sizeof *buffer);
+        if (buffer->is_state || buffer->text || buffer->role == LATPUT_OUT)
+            continue;
+        if (which == (int)(inputs->source_count + i))
+            is_wider |= widen_values(&buffer->fill);
+        else if (which == LATPUT_DEFAULT_SIZES && buffer->fill.is_default)
+            is_wider |= widen_default_fill(&buffer->fill, widened->choices[i]);
+    }
     for (size_t i = 0; widened->sources && i < inputs->source_count; i++) {
         struct latput_source *source =
             memcpy(&widened->sources[i], &inputs->sources[i], sizeof *source);
         const bool is_size = inputs->sizes >> latput_member_of_source(signature, source) & 1;
-        if (source->is_default
-                ? which == LATPUT_ALL_DEFAULTS || (which == LATPUT_DEFAULT_SIZES && is_size)
-                : which == (int)i)
+        if (source->is_default && which == LATPUT_DEFAULT_SIZES && !is_size)
+            is_wider |= widen_stride(source, signature, widened);
+        else if (source->is_default
+                     ? which == LATPUT_ALL_DEFAULTS || (which == LATPUT_DEFAULT_SIZES && is_size)
+                     : which == (int)i)
             is_wider |= widen_source(source, signature, inputs) &&
                         !(which == LATPUT_ALL_DEFAULTS && is_size);
-    }
-    for (size_t i = 0; widened->sources && i < inputs->buffer_count; i++) {
-        struct latput_buffer *buffer =
-            memcpy(&widened->buffers[i], &inputs->buffers[i], sizeof *buffer);
-        if (which == (int)(inputs->source_count + i) && !buffer->is_state && !buffer->text &&
-            buffer->role != LATPUT_OUT)
-            is_wider |= widen_values(&buffer->fill);
     }
     if (!is_wider)
         latput_widened_free(widened);

@@ -268,6 +268,9 @@ bool latput_find_paths(struct latput_subject *subject)
             (!add_real_chains(subject, i, &trial) || (!is_own_chain && !add_links(subject, path))))
             return false;
     }
+    subject->plan->may_miss_words |= job->inputs->unseen &&
+                                     subject->plan->profile.cycles < LATPUT_JUDGED_CYCLES &&
+                                     (effects->written || job->signature->result->size > 0);
     if (subject->plan->may_miss_words &&
         !add_path(subject, (struct latput_path){.is_fenced = true}))
         return false;

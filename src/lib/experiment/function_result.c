@@ -251,8 +251,14 @@ static void describe_notes(struct latput_json *json, const struct latput_inputs 
         inputs->feed_count > 0 && latency &&
         latency->figure.high < LATPUT_RUN_OUT_SHARE * result->metrics->figure.low;
     const char *notes[] = {
-        plan->uses_threads ? "the function uses threads, so it was not pinned" : NULL, copies,
-        resets, calls,
+        plan->uses_threads ? "the function uses threads, so it was not pinned" : NULL,
+        copies,
+        resets,
+        calls,
+        inputs->unseen && plan->path_count > 0
+            ? "the latency waits for nothing that is written through an expression's pointer; for "
+              "that, use out or buffer()"
+            : NULL,
         is_cheaper_when_fed
             ? "the fed values soon cost far less than the drawn ones, which the throughput is for"
             : NULL};

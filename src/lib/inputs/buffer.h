@@ -69,13 +69,18 @@ static inline size_t latput_extent_stride(const struct latput_extent *extent)
                            latput_max(extent->align, LATPUT_CACHE_LINE));
 }
 
-/* The cache that it takes. A plane's gaps take none, but count a little, as they are memory. */
+/* The cache that it takes. A plane's gaps take none, but its pages count: a ring of more than some
+ * 32 would miss the TLB. */
 static inline size_t latput_extent_footprint(const struct latput_extent *extent)
 {
     size_t whole = latput_extent_stride(extent), rows = latput_readable_rows(extent);
     size_t lines = latput_align_up(latput_readable_row(extent, 0).bytes + 1, LATPUT_CACHE_LINE);
 
-    return rows <= 1 ? whole : latput_min(whole, latput_max(rows * lines, whole / 64));
+    return rows <= 1
+               ? whole
+               : latput_min(whole,
+                            latput_max(rows * lines,
+                                       latput_max(latput_min(whole / 8, rows * 512), whole / 64)));
 }
 
 static inline const char *latput_buffer_name(const struct latput_buffer *buffer)

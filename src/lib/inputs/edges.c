@@ -76,7 +76,7 @@ static uint64_t integer_edge(struct range range, uint64_t *random)
     const uint64_t sized = power | (latput_random(random) & (power - 1));
     const uint64_t sign = range.low < 0 && (range.high <= 0 || below(random, 2)) ? UINT64_MAX : 1;
 
-    switch (below(random, 10)) {
+    switch (below(random, 11)) {
     case 0:
         return low + (below(random, 2) ? 0 : below(random, 3));
     case 1:
@@ -93,6 +93,10 @@ static uint64_t integer_edge(struct range range, uint64_t *random)
     case 7:
         /* A run of ones, or of zeros, for carries. */
         return ((power - 1) << below(random, bits)) ^ -(uint64_t)below(random, 2);
+    case 8:
+        /* Where the number of digits changes; or of a byte, one that text gives a meaning. */
+        return bits <= 8 ? (uint64_t) "\n\n\n \t\r,\"\\/09AZaz"[below(random, 16)]
+                         : sign * (uint64_t)powl(10, below(random, bits * 3 / 10 + 1)) + near;
     default:
         return sign * sized;
     }

@@ -99,8 +99,9 @@ struct latput_inputs {
     uint64_t sizes;  /* the members that a buffer's length or height depends on, a bit for each */
     uint64_t hidden; /* those that messages leave out */
     uint64_t read_by_expressions; /* those whose contents may decide a number */
-    uint64_t fixed;   /* those that set-up, expressions or the rest of a shape rely on */
-    uint32_t chained; /* the arguments that may wait for the call before, a bit for each */
+    uint64_t fixed;     /* those that set-up, expressions or the rest of a shape rely on */
+    const char *unseen; /* a pointer to memory that calls may write, and that is no buffer */
+    uint32_t chained;   /* the arguments that may wait for the call before, a bit for each */
     bool cold;
 
     void (*init)(const void *row), (*reset)(const void *row);
