@@ -56,13 +56,15 @@ static struct latput_run part_of(struct latput_run run, const struct latput_call
                                calls};
 }
 
-bool latput_try_reuse(struct latput_subject *subject)
+bool latput_try_reuse(struct latput_subject *subject, bool updates_a_ring)
 {
     struct latput_function_plan *plan = subject->plan;
     struct latput_gate *gate = subject->context->gate;
     struct pairs pairs = {LATPUT_REUSE_CHANGE, .start_seconds = latput_seconds()};
     struct latput_call_task task;
     const size_t lap = plan->ring_calls;
+    /* That would undo updates, and replay drawn values. */
+    const bool can_refill = !updates_a_ring && !latput_rows_vary(subject->job->inputs, false);
 
     plan->reuses_buffers = true;
     if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
@@ -75,6 +77,7 @@ bool latput_try_reuse(struct latput_subject *subject)
                      latput_begin_timed_trial(subject, LATPUT_REUSE_TRIAL,
                                               (double)calls * plan->profile.cycles);
          more;) {
+        const uint64_t random = subject->frames.rows.random;
         struct latput_run run = task.task.prepare(&task.task, calls, false, subject->error);
         if (!run.loop)
             return false;
@@ -86,6 +89,16 @@ bool latput_try_reuse(struct latput_subject *subject)
                           last = part_of(run, &task, run.calls - timed, timed);
         double fresh = latput_run_cycles(&first, gate);
         run_untimed(subject, part_of(run, &task, first_lap, 0), run.calls - first_lap - timed);
+        /* Calls cost a little more just after any filling, so the used contents are filled in again
+         * too. */
+        if (can_refill) {
+            run_untimed(subject, last, timed);
+            subject->frames.rows.random = random;
+            if (!task.task.prepare(&task.task, calls, false, subject->error).loop)
+                return false;
+            run_untimed(subject, run, cold);
+            last = first;
+        }
         more = add_pair(&pairs, fresh, latput_run_cycles(&last, gate));
     }
     latput_trial_end(subject->frames.activity);
