@@ -90,8 +90,8 @@ def test_a_difference_in_errno_warns(latput):
 
 def test_slow_edges_end_a_check_and_say_so(latput):
     spin = "for (volatile int i = 0; i < 1e8; i++);"
-    result = bodies(latput, "int f(long x)", "return 0;", f"if (x == 0) {spin} return 0;", "--arg", "x=uniform(0,1L<<40)",
-                    status=0)
+    result = bodies(latput, "int f(long x)", "return 0;", f"if (x == 0) {spin} return 0;",
+                    "--arg", "x=uniform(0,1L<<40)", status=0)
     assert "a check ended after" in result["warnings"][0]
 
 
