@@ -95,7 +95,7 @@ static struct element telling_value(const struct elements *elements)
 /* One value; two runs; a period; or a few values at random, evenly or with one of them rare. */
 static void paint(const struct elements *elements)
 {
-    struct element palette[PALETTE];
+    struct element palette[PALETTE] = {0};
     const size_t kind = below(elements->random, 6),
                  colours = 2 + below(elements->random, PALETTE - 1);
     const size_t place = telling_place(elements->random, elements->count),
