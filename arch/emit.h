@@ -3,12 +3,13 @@
  * A loop walks over frames of arguments with LATPUT_FRAME_POINTER, and has LATPUT_STACK_BYTES at
  * LATPUT_STACK_POINTER. LATPUT_ZERO is a zero that the core cannot know. The two tokens start at
  * zero; they and the two scratch registers carry no argument, and calls may change them. Calls keep
- * LATPUT_KEPT_REGISTERS from LATPUT_FIRST_KEPT on, which are free for any use. */
+ * LATPUT_KEPT_REGISTERS from LATPUT_FIRST_KEPT on, which are free for any use. A loop may also
+ * change LATPUT_SPARE_VECTORS from LATPUT_FIRST_SPARE_VECTOR on. */
 #pragma once
 
 #include "abi.h"
 
-enum { LATPUT_KEPT_REGISTERS = 2 };
+enum { LATPUT_KEPT_REGISTERS = 2, LATPUT_SPARE_VECTORS = 4 };
 
 struct latput_code {
     unsigned char *at, *end; /* writing stops at the end, but `at` goes on */
@@ -43,6 +44,27 @@ void latput_emit_operation(struct latput_code *code, enum latput_operation opera
 
 void latput_emit_address(struct latput_code *code, struct latput_operand to,
                          struct latput_operand memory);
+
+/* An ELF relocation in a function, by its type. */
+struct latput_fixup {
+    uint32_t offset, type;
+};
+
+/* A function that ends in its only return, and that nothing else leads into. */
+struct latput_body {
+    size_t bytes;
+    const struct latput_fixup *fixups;
+    size_t fixup_count;
+    bool uses_stack;
+    bool is_plain; /* it has no branch or division, and reads no memory but constants */
+    uint32_t vectors_named, vectors_written; /* a bit for each register */
+};
+
+enum { LATPUT_MOST_BODY_BYTES = 8192 };
+
+/* In place of a call, the BODY of FUNCTION. False if a fixup is of a kind that cannot move. */
+bool latput_emit_body(struct latput_code *code, const void *function,
+                      const struct latput_body *body);
 
 /* What a variadic function must be told of a call with that many VECTORS of arguments. */
 void latput_emit_variadic(struct latput_code *code, unsigned vectors);

@@ -10,9 +10,11 @@ from typing import Callable, Iterable, NamedTuple
 
 import accuracy
 import checks
+import expressions
 import figures
 import instructions
 import library
+import paired_gate
 import peers
 import reruns
 import rivals
@@ -53,6 +55,10 @@ PARTS = {
     "checks": Part(checks.run, "`compare` at its defaults on mutants that an independent oracle finds to differ, and "
                    "on right variants; wall time against `--no-check`, and against plain C loops on one CPU.",
                    0.1, True),
+    "expr": Part(expressions.run, "inline assembly as expressions: chains against their instructions' latencies, and "
+                 "independent instructions against a plain C loop."),
+    "suite": Part(paired_gate.run, "`suite --against HEAD --fail-above 1%` on the 20 benchmarks in `bench/project`; "
+                  "under load, a busy loop is pinned to every CPU.", 0.02, True),
     "instructions": Part(instructions.run, "two runs of the instruction table, the self-test, and any references."),
     "library": Part(library.run, "a program that times a chain of 30 multiplications with the library."),
     "peers": Part(peers.run, "each tool in turn on chains of 8 multiplications, at its defaults; the peers' "

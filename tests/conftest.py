@@ -65,3 +65,14 @@ def throughput(result):
 
 def each(option, *values):
     return [word for value in values for word in (option, value)]
+
+
+def git(folder, *words):
+    return subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=", *words], cwd=folder, check=True,
+                          text=True, capture_output=True).stdout
+
+
+def commit_all(folder):
+    git(folder, "init", "-q")
+    git(folder, "add", ".")
+    git(folder, "commit", "-qm", "Change")

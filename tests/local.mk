@@ -1,7 +1,9 @@
 # `make check` runs the C tests. scripts/check runs them, and those of the command too.
 TESTS = $(check_PROGRAMS)
-check_PROGRAMS += tests/unit/test_literals tests/unit/test_parsers
+check_PROGRAMS += tests/unit/test_gate tests/unit/test_literals tests/unit/test_parsers
 
+tests_unit_test_gate_CFLAGS = $(latput_CFLAGS)
+tests_unit_test_gate_LDADD = $(latput_LDADD)
 tests_unit_test_literals_CFLAGS = $(latput_CFLAGS)
 tests_unit_test_literals_LDADD = $(latput_LDADD)
 tests_unit_test_parsers_CFLAGS = $(latput_CFLAGS)

@@ -31,6 +31,7 @@ enum {
     LATPUT_SCRATCH = 10,
     LATPUT_VECTOR_TOKEN = 24,
     LATPUT_VECTOR_SCRATCH = 25,
+    LATPUT_FIRST_SPARE_VECTOR = 20,
 };
 
 static inline uint64_t latput_arch_ticks(void)

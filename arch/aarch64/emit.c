@@ -1,6 +1,8 @@
 /* The pieces of a timing loop in AArch64 machine code. See emit.h. x21 counts the calls left. */
 #include "emit.h"
 
+#include <elf.h>
+
 enum { LEFT = 21, LR = 30, SP = LATPUT_STACK_POINTER, XZR = 31 };
 
 /* Instructions with all their operand fields zero. */
@@ -165,6 +167,47 @@ void latput_emit_variadic(struct latput_code *code, unsigned vectors)
 void latput_emit_call(struct latput_code *code, const void *target)
 {
     put(code, target ? BL | words_to(code, target, 26) : NOP);
+}
+
+/* The low twelve bits of an address are its own, wherever the code is. */
+static bool move_fixup(unsigned char *place, uint32_t type, intptr_t from)
+{
+    const uint32_t adrp = 0x90000000, adrp_mask = 0x9f000000;
+    const bool is_page = type == R_AARCH64_ADR_PREL_PG_HI21 || type == R_AARCH64_ADR_GOT_PAGE;
+    const unsigned bits = is_page ? 21 : 26;
+    uint32_t word;
+
+    if (!is_page && type != R_AARCH64_CALL26 && type != R_AARCH64_JUMP26)
+        return (type >= R_AARCH64_ADD_ABS_LO12_NC && type <= R_AARCH64_LDST8_ABS_LO12_NC) ||
+               (type >= R_AARCH64_LDST16_ABS_LO12_NC && type <= R_AARCH64_LDST64_ABS_LO12_NC) ||
+               type == R_AARCH64_LDST128_ABS_LO12_NC || type == R_AARCH64_LD64_GOT_LO12_NC;
+    memcpy(&word, place, sizeof word);
+    const int64_t half = (int64_t)1 << (bits - 1),
+                  field = is_page ? (word >> 3 & 0x1ffffc) | (word >> 29 & 3) : word & 0x3ffffff;
+    const int64_t moved =
+        (field ^ half) - half -
+        (is_page ? ((intptr_t)place >> 12) - (from >> 12) : ((intptr_t)place - from) / 4);
+    /* A linker may have turned an adrp into something else. */
+    if (moved < -half || moved >= half || (is_page && (word & adrp_mask) != adrp))
+        return false;
+    word = is_page ? (word & (adrp_mask | 31)) | ((uint32_t)moved & 3) << 29 |
+                         ((uint32_t)moved & 0x1ffffc) << 3
+                   : (word & ~0x3ffffffU) | ((uint32_t)moved & 0x3ffffff);
+    memcpy(place, &word, sizeof word);
+    return true;
+}
+
+bool latput_emit_body(struct latput_code *code, const void *function,
+                      const struct latput_body *body)
+{
+    unsigned char *start = code->at;
+    bool can_move = true;
+
+    latput_emit_bytes(code, function, body->bytes - sizeof(uint32_t));
+    for (size_t i = 0; i < body->fixup_count && code->at <= code->end; i++)
+        can_move &= move_fixup(start + body->fixups[i].offset, body->fixups[i].type,
+                               (intptr_t)function + body->fixups[i].offset);
+    return can_move;
 }
 
 void latput_emit_return(struct latput_code *code)

@@ -30,6 +30,7 @@ enum {
     LATPUT_SCRATCH = 10,
     LATPUT_VECTOR_TOKEN = 8,
     LATPUT_VECTOR_SCRATCH = 9,
+    LATPUT_FIRST_SPARE_VECTOR = 12,
 };
 
 /* lfence, not cpuid, which traps under a hypervisor. Linux makes it serializing on AMD too. */

@@ -1,6 +1,8 @@
 /* The pieces of a timing loop in x86-64 machine code. See emit.h. r13 counts the calls left. */
 #include "emit.h"
 
+#include <elf.h>
+
 enum { RAX = 0, RSP = 4, RBP, RSI, RDI, LEFT = 13 };
 
 /* The x87 stack reaches other registers only through memory, which follows the arguments. */
@@ -252,6 +254,38 @@ void latput_emit_call(struct latput_code *code, const void *target)
     }
     BYTES(code, 0xe8);
     put_32(code, (int32_t)((intptr_t)target - (intptr_t)code->at - 4));
+}
+
+static bool move_fixup(unsigned char *place, uint32_t type, intptr_t distance)
+{
+    int32_t displacement;
+
+    if (type != R_X86_64_PC32 && type != R_X86_64_PLT32)
+        return type == R_X86_64_64 || type == R_X86_64_32 || type == R_X86_64_32S ||
+               type == R_X86_64_TPOFF32;
+    memcpy(&displacement, place, sizeof displacement);
+    if (__builtin_sub_overflow(displacement, distance, &displacement))
+        return false;
+    memcpy(place, &displacement, sizeof displacement);
+    return true;
+}
+
+bool latput_emit_body(struct latput_code *code, const void *function,
+                      const struct latput_body *body)
+{
+    bool can_move = true;
+
+    /* The stack is as a call would have left it. */
+    if (body->uses_stack)
+        BYTES(code, 0x48, 0x8d, 0x64, 0x24, 0xf8); /* lea rsp, [rsp - 8] */
+    unsigned char *start = code->at;
+    latput_emit_bytes(code, function, body->bytes - 1);
+    for (size_t i = 0; i < body->fixup_count && code->at <= code->end; i++)
+        can_move &= move_fixup(start + body->fixups[i].offset, body->fixups[i].type,
+                               (intptr_t)start - (intptr_t)function);
+    if (body->uses_stack)
+        BYTES(code, 0x48, 0x8d, 0x64, 0x24, 8);
+    return can_move;
 }
 
 void latput_emit_return(struct latput_code *code)

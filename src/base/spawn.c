@@ -76,6 +76,13 @@ void step_add_all(Step *step, const char *prefix, char **arguments)
         g_ptr_array_add(step->argv, g_strconcat(prefix, *arguments, NULL));
 }
 
+void step_remove(Step *step, const char *pattern)
+{
+    for (guint i = step->argv->len; i-- > 1;)
+        if (g_regex_match_simple(pattern, step->argv->pdata[i], G_REGEX_RAW, 0))
+            g_ptr_array_remove_index(step->argv, i);
+}
+
 /* Its messages are in English, since we read them, and FOLDER is for its temporary files. */
 static char **environment_for(const Step *step, const char *folder)
 {
@@ -86,6 +93,10 @@ static char **environment_for(const Step *step, const char *folder)
         g_autofree char *path =
             g_strjoin(":", step->library_path, inherited && *inherited ? inherited : NULL, NULL);
         environment = g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
+    }
+    if (step->variable) {
+        g_auto(GStrv) parts = g_strsplit(step->variable, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
     }
     return g_environ_setenv(environment, "LC_ALL", "C", TRUE);
 }
@@ -130,6 +141,9 @@ static gboolean start(Step *step, int slot, const char *folder, int stdout_fd, i
     posix_spawn_file_actions_adddup2(&actions, step->output_fd, STDERR_FILENO);
     if (lines_fd >= 0)
         posix_spawn_file_actions_adddup2(&actions, lines_fd, 3);
+
+    if (step->working_folder)
+        posix_spawn_file_actions_addchdir_np(&actions, step->working_folder);
 
     g_ptr_array_add(step->argv, NULL);
     char **argv = (char **)step->argv->pdata;

@@ -6,9 +6,11 @@
 /* One run of a program. */
 typedef struct {
     GPtrArray *argv;
-    const char *product;      /* the file that it makes; optional */
-    const char *library_path; /* searched before LD_LIBRARY_PATH; optional */
-    char *output;             /* all that it printed */
+    const char *product;        /* the file that it makes; optional */
+    const char *library_path;   /* searched before LD_LIBRARY_PATH; optional */
+    const char *variable;       /* NAME=VALUE, for its environment; optional */
+    const char *working_folder; /* optional */
+    char *output;               /* all that it printed */
     gboolean succeeded;
     GPid process;
     int output_fd;
@@ -20,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
 
 void step_add(Step *step, const char *argument, ...) G_GNUC_NULL_TERMINATED;
 void step_add_all(Step *step, const char *prefix, char **arguments);
+
+/* Drops the arguments that PATTERN matches. */
+void step_remove(Step *step, const char *pattern);
 
 /* Runs the steps, several at once. A step that fails is no error; one that cannot start is. */
 gboolean steps_run(Step **steps, guint count, const char *folder, GError **error);

@@ -11,8 +11,10 @@
 static enum code_kind kind_of(const char *path)
 {
     static const char *const patterns[] = {
-        [CODE_C] = "\\.c$",      [CODE_ASSEMBLY] = "\\.[Ss]$", [CODE_NASM] = "\\.n?asm$",
-        [CODE_OBJECT] = "\\.o$", [CODE_ARCHIVE] = "\\.a$",     [CODE_SHARED] = "\\.so(\\.\\d+)*$"};
+        [CODE_C] = "\\.c$",        [CODE_CXX] = "\\.(cc|cpp|cxx|c\\+\\+|C)$",
+        [CODE_RUST] = "\\.rs$",    [CODE_ASSEMBLY] = "\\.[Ss]$",
+        [CODE_NASM] = "\\.n?asm$", [CODE_OBJECT] = "\\.o$",
+        [CODE_ARCHIVE] = "\\.a$",  [CODE_SHARED] = "\\.so(\\.\\d+)*$"};
     for (enum code_kind kind = CODE_C; kind <= CODE_SHARED; kind++)
         if (g_regex_match_simple(patterns[kind], path, G_REGEX_RAW, 0))
             return kind;
@@ -22,6 +24,30 @@ static enum code_kind kind_of(const char *path)
 gboolean code_is_file_name(const char *operand)
 {
     return kind_of(operand) != NOT_CODE;
+}
+
+gboolean code_refuse_kind(const char *path, GError **error)
+{
+    const gboolean is_header = text_capture("\\.(h|hh|hpp|inc)$", path) != NULL;
+
+    return bad_input(error,
+                     "%s: latput does not take this kind of file. Code is .c, .cc, .cpp, .rs, .S, "
+                     ".s, .asm, .o, .a or .so; %s",
+                     path,
+                     is_header ? "give a header with --include"
+                               : "compile any other to an object or a library first");
+}
+
+gboolean code_refuse_other_kinds(const char *operand, GError **error)
+{
+    /* Files of inputs go by any name, but have directives. */
+    if (!g_file_test(operand, G_FILE_TEST_IS_REGULAR) || strcasestr(operand, "-inputs"))
+        return TRUE;
+    g_autofree char *text = text_read_file(operand, NULL);
+    return !text_capture("(\\.\\w+)$", operand) ||
+           text_capture("(?i)\\.(txt|csv|tsv|dat|in)$", operand) ||
+           (text && text_capture("(?i)^\\s*##\\s*(args|proto|ret|includes)", text)) ||
+           code_refuse_kind(operand, error);
 }
 
 static CodeFile *find_file(const Code *code, const char *path)
@@ -34,26 +60,27 @@ static CodeFile *find_file(const Code *code, const char *path)
 
 static gboolean add_file(Code *code, const char *path, gboolean is_library, GError **error)
 {
-    const Toolchain *tools = code->session->tools;
-    CodeFile file = {path, text_absolute_path(path), kind_of(path), is_library};
+    const Toolchain *tools = code->tools;
+    const char *source = is_library ? path : checkout_path(&tools->options->checkout, path);
+    CodeFile file = {path, source, text_absolute_path(source), kind_of(path), is_library};
 
     if (find_file(code, path))
         return TRUE;
     if (!outputs_check_input(path, error))
         return FALSE;
-    if (access(path, R_OK) != 0)
-        return bad_input(error, "%s: %s", path, g_strerror(errno));
+    if (access(source, R_OK) != 0)
+        return bad_input(error, "%s: %s", source, g_strerror(errno));
     if (file.kind == NOT_CODE)
-        return bad_input(error, "%s: code must be a .c, .S, .s, .asm, .o, .a or .so file", path);
+        return code_refuse_kind(path, error);
     if (file.kind == CODE_SHARED && tools->is_static)
         return bad_input(error, "%s: a static program cannot have a shared library", path);
     file.exposed = g_ptr_array_new();
     g_array_append_val(code->files, file);
     if (file.kind == CODE_SHARED) {
         /* For the libraries that it needs in turn, and for the link that has its soname. */
-        g_autofree char *folder = g_path_get_dirname(path);
-        session_search_folder(code->session, tools->folder);
-        session_search_folder(code->session, folder);
+        g_autofree char *folder = g_path_get_dirname(source);
+        code->library_path =
+            session_extend_path(session_extend_path(code->library_path, tools->folder), folder);
     }
     return TRUE;
 }
@@ -76,7 +103,7 @@ static const char *ask_linker(Toolchain *tools, const char *name)
 static gboolean add_library(Code *code, const char *name, GError **error)
 {
     static const char *const endings[] = {".so", ".a"};
-    Toolchain *tools = code->session->tools;
+    Toolchain *tools = code->tools;
     const char *path;
 
     for (char **folder = tools->options->library_folders; folder && *folder; folder++)
@@ -90,28 +117,32 @@ static gboolean add_library(Code *code, const char *name, GError **error)
         return TRUE;
     if ((path = ask_linker(tools, name)))
         return add_file(code, path, TRUE, error);
+    /* The link would find the work tree's. */
+    if (tools->options->checkout.folder)
+        return bad_input(error, "no library -l%s", name);
     g_ptr_array_add(code->libraries, (char *)text_format("-l%s", name));
     return TRUE;
 }
 
-const char *code_symbol_of(const char *name)
+/* Two colons are part of a C++ name. */
+const char *code_path_of(const char *name)
 {
-    return strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
+    return text_capture("^(.*[^:]):(?!:)", name);
 }
 
-static const char *path_of(const char *name)
+const char *code_symbol_of(const char *name)
 {
-    return strrchr(name, ':') ? text_format("%.*s", (int)(strrchr(name, ':') - name), name) : NULL;
+    return code_path_of(name) ? name + strlen(code_path_of(name)) + 1 : name;
 }
 
 CodeFile *code_file_of(const Code *code, const char *name)
 {
-    return path_of(name) ? find_file(code, path_of(name)) : NULL;
+    return code_path_of(name) ? find_file(code, code_path_of(name)) : NULL;
 }
 
 gboolean code_is_glob(const char *name)
 {
-    return strpbrk(code_symbol_of(name), "*?[") != NULL;
+    return strpbrk(code_symbol_of(name), "*?[") && !strchr(code_symbol_of(name), '<');
 }
 
 void code_file_clear(CodeFile *file)
@@ -122,21 +153,29 @@ void code_file_clear(CodeFile *file)
     g_clear_pointer(&file->exposed, g_ptr_array_unref);
 }
 
-gboolean code_open(Code *code, Session *session, char **files, char **functions, GError **error)
+gboolean code_open(Code *code, Toolchain *tools, char **files, char **functions,
+                   gboolean is_one_of_several, GError **error)
 {
-    *code = (Code){session, g_array_new(TRUE, FALSE, sizeof(CodeFile)), g_ptr_array_new(),
-                   g_strdupv(functions)};
-    for (char **path = files; path && *path; path++)
-        if (!add_file(code, *path, FALSE, error))
-            return FALSE;
-    for (char **name = functions; name && *name; name++) {
-        if (!syntax_is_identifier(code_symbol_of(*name)) && !code_is_glob(*name))
-            return bad_input(
-                error, "-f takes SYMBOL or FILE:SYMBOL, or a glob for SYMBOL, not '%s'", *name);
-        if (path_of(*name) && !add_file(code, path_of(*name), FALSE, error))
+    *code = (Code){tools, is_one_of_several, .files = g_array_new(TRUE, FALSE, sizeof(CodeFile)),
+                   g_ptr_array_new(), g_strdupv(functions)};
+    for (char **folder = tools->options->library_folders; folder && *folder; folder++)
+        code->library_path = session_extend_path(code->library_path, *folder);
+    for (char **path = files; path && *path; path++) {
+        /* A revision has no need of a file that came after it. */
+        const char *old = checkout_path(&tools->options->checkout, *path);
+        if ((old == *path || access(old, F_OK) == 0) && !add_file(code, *path, FALSE, error))
             return FALSE;
     }
-    for (char **name = session->tools->options->libraries; name && *name; name++)
+    for (char **name = functions; name && *name; name++) {
+        if (!text_capture("^((::)?[A-Za-z_]\\w*(::.+|<.+>)?)$", code_symbol_of(*name)) &&
+            !code_is_glob(*name))
+            return bad_input(
+                error, "-f takes SYMBOL or [REVISION:]FILE:SYMBOL, or a glob for SYMBOL, not '%s'",
+                *name);
+        if (code_path_of(*name) && !add_file(code, code_path_of(*name), FALSE, error))
+            return FALSE;
+    }
+    for (char **name = tools->options->libraries; name && *name; name++)
         if (!add_library(code, *name, error))
             return FALSE;
     return TRUE;
@@ -151,53 +190,81 @@ void code_close(Code *code)
     g_strfreev(code->functions);
 }
 
-Step *code_c_compiler(const Code *code, const char *ending)
+/* It changes no code, and tells shims the types of the source's names. */
+static Step *with_debugging(Step *step)
 {
-    Step *step = toolchain_compiler_with_flags(code->session->tools, ending);
-
-    step_add_all(step, "", code->c_flags);
-    /* It changes no code, and tells shims the types of the source's names. */
     step_add(step, "-g", "-gno-split-dwarf", "-fno-debug-types-section", NULL);
     return step;
+}
+
+Step *code_c_compiler(const Code *code, const char *ending)
+{
+    return with_debugging(toolchain_compiler_with_flags(code->tools, ending));
 }
 
 /* A name must not pass for an option. */
 const char *code_source_of(const CodeFile *file)
 {
-    return text_format("%s%s", strchr("-@", *file->path) ? "./" : "", file->path);
+    return text_format("%s%s", strchr("-@", *file->source) ? "./" : "", file->source);
 }
 
-static const Step *compile(const Code *code, const CodeFile *file)
+static Step *nasm_for(Toolchain *tools, const CodeFile *file)
 {
-    Toolchain *tools = code->session->tools;
     g_autofree char *folder = g_path_get_dirname(code_source_of(file));
-    Step *step = file->kind == CODE_NASM ? toolchain_step(tools, (char *[]){"nasm", NULL}, ".o")
-                 : file->kind == CODE_C  ? code_c_compiler(code, ".o")
-                                         : toolchain_compiler_with_flags(tools, ".o");
+    Step *step = toolchain_step(tools, (char *[]){"nasm", NULL}, ".o");
 
-    if (file->kind == CODE_NASM) {
-        step_add(step, "-f", "elf64", "-I", folder, NULL);
-        step_add_all(step, "-I", tools->options->include_folders);
-        step_add_all(step, "-D", tools->options->defines);
-    } else {
-        step_add(step, "-c", NULL);
-    }
-    step_add(step, code_source_of(file), NULL);
+    step_add(step, "-f", "elf64", "-I", folder, NULL);
+    if (tools->options->checkout.folder)
+        step_add(step, "-I", checkout_path(&tools->options->checkout, "."), NULL);
+    step_add_all(step, "-I", tools->options->include_folders);
+    step_add_all(step, "-D", tools->options->defines);
     return step;
 }
 
-void code_compile(Code *code, char **c_flags)
+static const Step *ask_version(Toolchain *tools, const Step *use)
 {
-    code->c_flags = c_flags;
+    Step *step = toolchain_step(tools, NULL, NULL);
+
+    for (guint i = 0; *(char *)use->argv->pdata[i] != '-'; i++)
+        step_add(step, use->argv->pdata[i], NULL);
+    step_add(step, "--version", NULL);
+    return step;
+}
+
+static void compile(const Code *code, CodeFile *file)
+{
+    Toolchain *tools = code->tools;
+    Step *step = file->kind == CODE_NASM   ? nasm_for(tools, file)
+                 : file->kind == CODE_RUST ? toolchain_rust_compiler(tools)
+                 : file->kind == CODE_CXX  ? with_debugging(toolchain_cxx_compiler(tools, ".o"))
+                 : file->kind == CODE_C    ? code_c_compiler(code, ".o")
+                                           : toolchain_compiler_with_flags(tools, ".o");
+
+    file->flags = toolchain_flags_of(tools, step);
+    file->version = file->kind == CODE_C || file->kind == CODE_ASSEMBLY ? tools->version
+                                                                        : ask_version(tools, step);
+    if (file->kind == CODE_RUST)
+        file->kind = tools->is_static ? CODE_ARCHIVE : CODE_SHARED;
+    else if (file->kind != CODE_NASM)
+        step_add(step, "-c", NULL);
+    step_add(step, code_source_of(file), NULL);
+    file->step = step;
+    file->object = step->product;
+}
+
+void code_compile(Code *code)
+{
     FOR_EACH_FILE (file, code)
-        if (file->kind < CODE_OBJECT) {
-            file->step = compile(code, file);
-            file->object = file->step->product;
-        }
+        if (file->kind < CODE_OBJECT)
+            compile(code, file);
 }
 
 gboolean code_check_step(const CodeFile *file, const Step *step, GError **error)
 {
+    if (!step->succeeded && strstr(step->output, "cc1plus") &&
+        strstr(step->output, "cannot execute"))
+        return bad_input(error, "%s needs a C++ compiler, such as g++, and '%s' has none",
+                         file->path, (char *)step->argv->pdata[0]);
     return step->succeeded ||
            bad_input(error, "%s does not compile:\n%.4000s", file->path, step->output);
 }

@@ -12,6 +12,8 @@ enum { MAX_FUNCTIONS = 64 };
 enum code_kind {
     NOT_CODE,
     CODE_C,
+    CODE_CXX,
+    CODE_RUST, /* until it is compiled, and so a library */
     CODE_ASSEMBLY,
     CODE_NASM,
     CODE_OBJECT,
@@ -21,11 +23,14 @@ enum code_kind {
 
 typedef struct {
     const char *path;   /* as the user gave it */
+    const char *source; /* where that is in its revision */
     const char *object; /* what the linker gets */
     enum code_kind kind;
     gboolean is_library; /* from -l */
     guint number;        /* in its new names */
     const Step *step;    /* that compiles a source */
+    const Step *version; /* of its compiler */
+    const char *flags;
     Object *contents;
     GHashTable *new_names; /* of the symbols that it defines and that would clash, or are exposed */
     GHashTable *definitions; /* of a C source, once it has been surveyed */
@@ -34,11 +39,13 @@ typedef struct {
 } CodeFile;
 
 typedef struct {
-    Session *session;
+    Toolchain *tools;
+    gboolean is_one_of_several; /* builds, which are linked together and must share no name */
+    guint number;               /* as a file's, where its files need not be kept apart */
+    const char *library_path;   /* that the loader must search for it */
     GArray *files;
     GPtrArray *libraries; /* the -l options that only the linker can make sense of */
     char **functions;     /* NULL without -f */
-    char **c_flags;       /* borrowed */
 } Code;
 
 /* Where a function is. Without a file, it is in none of the user's. */
@@ -46,6 +53,7 @@ typedef struct {
     const char *symbol;  /* what the linker, or the library, calls it */
     const char *file;    /* as the user gave it */
     const char *library; /* to load it from; NULL if it is linked in */
+    const CodeFile *home;
     gboolean is_ifunc;
     gboolean is_sought;     /* only the linker can tell where it is, if anywhere */
     gboolean keeps_vectors; /* its symbol has STO_AARCH64_VARIANT_PCS */
@@ -57,8 +65,14 @@ typedef struct {
 
 gboolean code_is_file_name(const char *operand);
 
+gboolean code_refuse_kind(const char *path, GError **error);
+
+/* Fails if OPERAND can only be meant as code, but of a kind that latput does not take. */
+gboolean code_refuse_other_kinds(const char *operand, GError **error);
+
 /* FILES, those that the [FILE:]SYMBOL names in FUNCTIONS add, and the -l libraries. */
-gboolean code_open(Code *code, Session *session, char **files, char **functions, GError **error);
+gboolean code_open(Code *code, Toolchain *tools, char **files, char **functions,
+                   gboolean is_one_of_several, GError **error);
 void code_close(Code *code);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Code, code_close)
 
@@ -67,12 +81,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CodeFile, code_file_clear)
 
 /* The two halves of [FILE:]SYMBOL. The file is NULL if there is none. */
 const char *code_symbol_of(const char *name);
+const char *code_path_of(const char *name);
 CodeFile *code_file_of(const Code *code, const char *name);
 
 gboolean code_is_glob(const char *name);
 
-/* Queues the steps that compile the sources, C with C_FLAGS too. */
-void code_compile(Code *code, char **c_flags);
+/* Queues the steps that compile the sources. */
+void code_compile(Code *code);
 
 /* For other steps on a source: the compiler with all flags for C, the source as its argument, and
  * whether the step succeeded. */

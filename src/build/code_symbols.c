@@ -2,6 +2,7 @@
  * brings the files to a runner: linked into a program, or as a library to load. */
 #include "base/text.h"
 #include "build/code.h"
+#include "build/cxx.h"
 #include "build/statics.h"
 #include "build/system_libraries.h"
 #include "build/undefined.h"
@@ -81,21 +82,40 @@ void code_rename(CodeFile *file, const char *symbol)
                         g_strdup_printf("latput_user_%u_%s", file->number, symbol));
 }
 
+static guint new_number(void)
+{
+    static guint count;
+    return ++count;
+}
+
+/* The linker keeps only the first group of sections with such a name: a C++ constructor's. */
+static void rename_groups(CodeFile *file)
+{
+    GHashTableIter locals;
+    char *name;
+
+    g_hash_table_iter_init(&locals, file->contents->locals);
+    while (g_hash_table_iter_next(&locals, (gpointer *)&name, NULL))
+        if (g_str_has_prefix(name, "_Z") && (strstr(name, "C5") || strstr(name, "D5")))
+            code_rename(file, name);
+}
+
 /* The owner of a symbol keeps the name, so that --init and other files can use it. Without rivals,
  * the linker may choose among several definitions. */
 static void choose_names(const Code *code, CodeFile *file, gboolean among_rivals)
 {
-    static guint count;
-
-    file->number = ++count;
+    file->number = code->is_one_of_several && !among_rivals ? code->number : new_number();
     file->new_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (const char **symbol = file->contents->defined; *symbol && file->kind != CODE_SHARED;
          symbol++)
         if (is_reserved(*symbol) ||
+            (code->is_one_of_several && !g_str_has_prefix(*symbol, SHIM_PREFIX)) ||
             (among_rivals && (owner_of(code, *symbol) != file ||
                               (code_is_qualified(code, file, *symbol) &&
                                g_strv_contains((const char **)code->functions, *symbol)))))
             code_rename(file, *symbol);
+    if (among_rivals || code->is_one_of_several)
+        rename_groups(file);
 }
 
 /* A list for objcopy of the names that its exposed statics get. */
@@ -111,7 +131,7 @@ static const char *list_exposed(Toolchain *tools, const CodeFile *file)
 /* Gives FILE a copy of its object with the new names, if there are any or if it is ALIGNED. */
 static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GError **error)
 {
-    Toolchain *tools = code->session->tools;
+    Toolchain *tools = code->tools;
     g_autoptr(GString) renames = g_string_new(NULL);
     GHashTableIter own;
     char *old_name, *new_name;
@@ -146,11 +166,12 @@ static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GErr
 /* Files that are timed against each other may well define the same helpers. */
 static gboolean has_rivals(const Code *code)
 {
-    return code->functions && (code->functions[1] || strchr(code->functions[0], ':'));
+    return code->functions && (code->functions[1] || code_path_of(code->functions[0]));
 }
 
 void code_choose_names(Code *code)
 {
+    code->number = new_number();
     FOR_EACH_FILE (file, code)
         choose_names(code, file, has_rivals(code));
 }
@@ -159,8 +180,10 @@ gboolean code_finish(Code *code, GError **error)
 {
     if (!statics_keep(code, error))
         return FALSE;
+    /* Builds have their own way to the same addresses. */
+    const gboolean aligns = has_rivals(code) && (!code->is_one_of_several || code->functions[1]);
     FOR_EACH_FILE (file, code)
-        if (!rewrite(code, file, has_rivals(code) && !file->is_library, error))
+        if (!rewrite(code, file, aligns && !file->is_library, error))
             return FALSE;
     return TRUE;
 }
@@ -243,7 +266,7 @@ static gboolean link_shared(const Code *code, const CodeFile *file, const CodeFi
         program_add(program, text_format("-Wl,-rpath-link,%s", folder));
     if (!soname || strchr(soname, '/'))
         return TRUE;
-    const char *alias = toolchain_path(code->session->tools, soname);
+    const char *alias = toolchain_path(code->tools, soname);
     return symlink(file->object, alias) == 0 || errno == EEXIST ||
            bad_input(error, "%s: %s", alias, g_strerror(errno));
 }
@@ -252,19 +275,18 @@ static gboolean link_shared(const Code *code, const CodeFile *file, const CodeFi
 static gboolean add_undefined(const Code *code, const CodeFile *file, Program *program,
                               GError **error)
 {
-    const Session *session = code->session;
     const GPtrArray *needed = file->contents->needed;
 
-    for (guint i = 0; i < needed->len && session->tools->shares_libc; i++)
+    for (guint i = 0; i < needed->len && code->tools->shares_libc; i++)
         if (!system_defines(needed->pdata[i]))
-            return undefined_ask_loader(session->tools, file->object, session->library_path,
+            return undefined_ask_loader(code->tools, file->object, code->library_path,
                                         program->undefined, error);
     return TRUE;
 }
 
 gboolean code_link_into(const Code *code, Program *program, const char *shim_object, GError **error)
 {
-    g_auto(CodeFile) own = {"the code from the headers", shim_object, CODE_OBJECT};
+    g_auto(CodeFile) own = {"the code from the headers", .object = shim_object, CODE_OBJECT};
     CodeFile *shim = shim_object ? &own : NULL;
 
     if (shim) {
@@ -288,12 +310,18 @@ gboolean code_link_into(const Code *code, Program *program, const char *shim_obj
     }
     for (guint i = 0; i < code->libraries->len; i++)
         program_add(program, code->libraries->pdata[i]);
+    FOR_EACH_FILE (file, code)
+        if (cxx_runtime_of(file))
+            program_add(program, cxx_runtime_of(file));
+    /* Libraries of one name differ between builds, so each program has its own path. */
+    if (code->is_one_of_several && code->library_path)
+        program_add(program, text_format("-Wl,--disable-new-dtags,-rpath,%s", code->library_path));
     return TRUE;
 }
 
 static gboolean is_self_contained(const Code *code)
 {
-    gboolean is_so = code_is_all_known(code) && !code->session->tools->always_links;
+    gboolean is_so = code_is_all_known(code) && !code->tools->always_links;
 
     FOR_EACH_FILE (file, code) {
         is_so &= file->kind <= CODE_OBJECT;
@@ -307,14 +335,14 @@ const char *code_make_library(const Code *code, const GPtrArray *symbols)
 {
     if (!is_self_contained(code))
         return NULL;
-    Step *step = toolchain_compiler(code->session->tools, ".so");
+    Step *step = toolchain_compiler(code->tools, ".so");
 
     /* Its calls stay direct, its code starts a page, and what is not position-independent fails. */
     step_add(step, "-shared", "-nostdlib", "-fno-lto",
              "-Wl,-Bsymbolic,-z,separate-code,-z,text,-z,defs,-z,noexecstack", NULL);
     FOR_EACH_FILE (file, code)
         step_add(step, file->object, NULL);
-    if (!toolchain_run(code->session->tools, NULL) || !step->succeeded)
+    if (!toolchain_run(code->tools, NULL) || !step->succeeded)
         return NULL;
     g_autoptr(Object) library = object_open(step->product);
     for (guint i = 0; i < symbols->len; i++)

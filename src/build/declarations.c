@@ -31,7 +31,7 @@ static const char *type_from_dwarf(Declarations *it, const CodeFile *file, const
 {
     gconstpointer key = symbol->member ? symbol->member : text_intern(file->object);
     DebugDeclarations *debug = g_hash_table_lookup(it->debug, key);
-    Toolchain *tools = it->code->session->tools;
+    Toolchain *tools = it->code->tools;
 
     if (!debug) {
         debug = debug_declarations_open(symbol->member
@@ -163,8 +163,8 @@ static gboolean add_foreign(Declarations *it, const char *name, GError **error)
 {
     const char *type = type_from_workload(it->unit, name);
 
-    if (code_is_all_known(it->code) && it->code->session->tools->shares_libc &&
-        !system_defines(name) && !system_is_vector_name(name))
+    if (code_is_all_known(it->code) && it->code->tools->shares_libc && !system_defines(name) &&
+        !system_is_vector_name(name))
         return bad_input(error, "%s", undefined_message(name));
     type = type ? type : untyped_function(it, name);
     g_string_append_printf(it->text, "extern %s %s;\n", type, name);

@@ -120,7 +120,7 @@ static struct function named_function(const Code *code, const char *name)
 
 static gboolean is_qualified(const struct function *function)
 {
-    return strchr(function->name, ':') != NULL;
+    return code_path_of(function->name) != NULL;
 }
 
 /* Beside FILE:expf, expf is the C library's. */

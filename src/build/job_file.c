@@ -179,7 +179,9 @@ static void note_inputs(JobFile *file, const struct latput_inputs *inputs)
 static void note_function(JobFile *file, const struct latput_function_job *job)
 {
     NOTE(file, &job->target.address, &job->target.library, &job->target.symbol, &job->target.file,
-         &job->signature, &job->inputs, &job->domains);
+         &job->target.body, &job->signature, &job->inputs, &job->domains);
+    if (job->target.body)
+        NOTE(file, &job->target.body->fixups);
     for (const struct latput_domain *domain = job->domains;
          domain < job->domains + job->domain_count; domain++) {
         const struct latput_signature *signature = domain->signature;

@@ -15,7 +15,9 @@ static gboolean refuse_missing(const CodeFile *file, const char *symbol, GError 
         g_hash_table_add(names, (char *)*name);
     g_autofree const char **all = (const char **)g_hash_table_get_keys_as_array(names, NULL);
     g_autofree char *suggestion = text_suggest(symbol, all);
-    const char *hint = statics_hint(file, symbol);
+    const char *hint = g_str_has_suffix(file->path, ".rs")
+                           ? "; a Rust function must be `#[no_mangle] pub extern \"C\"`"
+                           : statics_hint(file, symbol);
     return bad_input(error, "%s has no symbol '%s'%s", file->path, symbol,
                      *hint ? hint : suggestion);
 }
@@ -52,7 +54,9 @@ static gboolean find_static(const Code *code, const char *name, CodeFile **home,
         return TRUE;
     }
     FOR_EACH_FILE (file, code)
-        if (only ? file == only : code_is_all_known(code) && *statics_hint(file, symbol))
+        if (only ? file == only
+                 : code_is_all_known(code) &&
+                       (*statics_hint(file, symbol) || g_str_has_suffix(file->path, ".rs")))
             return refuse_missing(file, symbol, error);
     return TRUE;
 }
@@ -62,8 +66,10 @@ static Location location_in(const CodeFile *file, const char *name)
     const Symbol *symbol = object_symbol(file->contents, name);
 
     symbol = symbol ? symbol : object_local(file->contents, name);
-    return (Location){code_name_in(file, name), file->path,
+    return (Location){code_name_in(file, name),
+                      file->path,
                       file->kind == CODE_SHARED ? file->object : NULL,
+                      file,
                       symbol && GELF_ST_TYPE(symbol->entry.st_info) == STT_GNU_IFUNC,
                       .keeps_vectors = symbol && symbol->keeps_vectors};
 }
@@ -71,7 +77,7 @@ static Location location_in(const CodeFile *file, const char *name)
 /* Where the linker has to look, -lm brings libmvec too. */
 static Location location_in_system(const Code *code, const char *symbol)
 {
-    const Toolchain *tools = code->session->tools;
+    const Toolchain *tools = code->tools;
     gboolean is_certain = code_is_all_known(code) && !tools->always_links;
     Location location = {symbol, .is_sought = !is_certain || !system_defines(symbol)};
 

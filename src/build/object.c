@@ -222,6 +222,15 @@ GBytes *object_section(const Object *object, const char *name)
     return g_bytes_new(NULL, 0);
 }
 
+GArray *object_relocations(const Object *object, const char *name)
+{
+    g_autoptr(GBytes) bytes = object_section(object, text_format(".rela%s", name));
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(GElf_Rela));
+
+    return g_array_append_vals(entries, g_bytes_get_data(bytes, NULL),
+                               g_bytes_get_size(bytes) / sizeof(GElf_Rela));
+}
+
 GBytes *object_variable(const Object *object, const char *name)
 {
     const Symbol *symbol = object_symbol(object, name);

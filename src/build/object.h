@@ -43,6 +43,9 @@ const Symbol *object_local(const Object *object, const char *name);
 GBytes *object_section(const Object *object, const char *name);
 GBytes *object_variable(const Object *object, const char *name);
 
+/* Of GElf_Rela: those of the section NAME. */
+GArray *object_relocations(const Object *object, const char *name);
+
 /* The first address in the variable NAME: the symbol that another file must define, or "" if it is
  * in this object. NULL if the variable holds no address. */
 const char *object_reference(const Object *object, const char *name);

@@ -28,7 +28,7 @@ static void keep_type(const Unit *unit, const char *text, const Type *type)
 /* Whether a -D option defines a word of TEXT. */
 static gboolean is_redefined(const Unit *unit, const char *text)
 {
-    for (char **macro = unit->session->tools->options->defines; macro && *macro; macro++)
+    for (char **macro = unit->tools->options->defines; macro && *macro; macro++)
         if (syntax_mentions(text,
                             syntax_trimmed(*macro, *macro + syntax_identifier_length(*macro))))
             return TRUE;
@@ -45,7 +45,7 @@ static gboolean look_up_in_table(const Unit *unit)
     Prototype *prototype = unit->workload->prototype;
     Type type;
 
-    if (unit_header(unit, 0) || !unit->session->tools->is_plain ||
+    if (unit_header(unit, 0) || !unit->tools->is_plain ||
         !find_standard(unit, prototype->result ? prototype->result : "void",
                        &prototype->result_type))
         return FALSE;
@@ -91,7 +91,8 @@ static void write_questions(const Unit *unit, GString *source)
     for (guint i = 0; i < unit->target_count; i++) {
         const char *name = unit->targets[i].name;
         /* A vector function does not have the type of its scalar workload. */
-        if (syntax_is_identifier(name) && !system_is_vector_name(name))
+        if (!unit->targets[i].is_expression && syntax_is_identifier(name) &&
+            !system_is_vector_name(name))
             g_string_append_printf(source, " extern %s %s; void *%s = &%s;", function, name,
                                    unit_name(unit, "target", i), name);
     }
@@ -291,7 +292,7 @@ static void plan_retries(GPtrArray *groups, const GPtrArray *units, const Step *
     for (guint i = 0; i < units->len; i++)
         explained |= note_undeclared(units->pdata[i], step->output);
     if (!explained && units->len == 1)
-        toolchain_check(first->session->tools, step, &first->error);
+        toolchain_check(first->tools, step, &first->error);
     for (guint i = 0; !first->error && i < units->len; i++)
         assign(groups, explained ? together : groups->len, units->pdata[i]);
 }

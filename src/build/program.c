@@ -4,12 +4,19 @@
 #include "base/text.h"
 #include "build/undefined.h"
 
+enum { PLACEMENT_BYTES = 85 * 64 };
+
 Program *program_new(void)
 {
     Program *program = g_new(Program, 1);
-    *program = (Program){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
-                         g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
-                         g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal)};
+    *program = (Program){g_ptr_array_new(),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_ptr_array_new(),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_ptr_array_new(),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         .users = g_array_new(FALSE, TRUE, sizeof(guint64)),
+                         g_ptr_array_new()};
     return program;
 }
 
@@ -22,6 +29,8 @@ void program_free(gpointer any)
     g_hash_table_unref(program->files);
     g_ptr_array_unref(program->sought);
     g_hash_table_unref(program->undefined);
+    g_array_unref(program->users);
+    g_ptr_array_unref(program->others);
     g_clear_error(&program->error);
     g_free(program);
 }
@@ -38,8 +47,12 @@ void *program_link(Program *program, const char *symbol)
 
 void program_add(Program *program, const char *argument)
 {
-    if (!g_ptr_array_find_with_equal_func(program->arguments, argument, g_str_equal, NULL))
+    guint index = program->arguments->len;
+
+    if (!g_ptr_array_find_with_equal_func(program->arguments, argument, g_str_equal, &index))
         g_ptr_array_add(program->arguments, (char *)text_intern(argument));
+    g_array_set_size(program->users, program->arguments->len);
+    g_array_index(program->users, guint64, index) |= (guint64)1 << program->build;
 }
 
 void program_seek(Program *program, struct latput_target *target)
@@ -83,9 +96,11 @@ static void add_table(const Program *program, Step *step, Toolchain *tools, cons
             text, ".balign 64\n.globl latput_embedded_jobs\nlatput_embedded_jobs: .incbin \"%s\"\n",
             escaped);
     }
-    /* The padding puts the user's code, which comes next, on a cache line. */
-    g_string_append(text,
-                    ".text\n.p2align 6\n.zero 64\n.section .note.GNU-stack, \"\", %progbits\n");
+    /* The padding puts the user's code, which comes next, on a cache line. Another placement has
+     * another page, line and pair of lines, for data too. */
+    g_string_append_printf(
+        text, ".zero %u\n.text\n.p2align 6\n.zero %u\n.section .note.GNU-stack, \"\", %%progbits\n",
+        64 + PLACEMENT_BYTES * program->placement, 64 + PLACEMENT_BYTES * program->placement);
     if (is_filled_late)
         add_constructor(program, step, tools);
     step_add(step, toolchain_source(tools, ".s", text->str), NULL);
@@ -101,6 +116,7 @@ void program_queue_link(Program *program, Toolchain *tools, char **runtime, cons
     add_table(program, step, tools, job_file);
     step_add_all(step, "-L", tools->options->library_folders);
     step_add(step, "-Wl,--start-group", NULL);
+    program->first_argument = step->argv->len;
     for (guint i = 0; i < program->arguments->len; i++)
         step_add(step, program->arguments->pdata[i], NULL);
     step_add(step, "-Wl,--end-group", NULL);
@@ -197,4 +213,36 @@ void program_note_link(Program *program, Toolchain *tools, JobFile *file)
         explain_failure(program, output->str);
     for (guint i = 0; step->succeeded && i < program->sought->len; i++)
         complete_target(program->sought->pdata[i], output->str, file);
+}
+
+/* Options for all libraries stay ahead of them. */
+static int rank_for(const Program *program, guint index, guint build)
+{
+    return g_str_has_prefix(program->arguments->pdata[index], "-Wl,--no-as-needed") ? 0
+           : g_array_index(program->users, guint64, index) >> build & 1             ? 1
+                                                                                    : 2;
+}
+
+void program_link_for_others(Program *program, Toolchain *tools)
+{
+    for (guint build = 1; build <= program->build; build++) {
+        Step *step = toolchain_repeat(tools, program->step, "-runner");
+        char **word = (char **)step->argv->pdata + program->first_argument;
+        for (int rank = 0; rank < 3; rank++)
+            for (guint i = 0; i < program->arguments->len; i++)
+                if (rank_for(program, i, build) == rank) {
+                    g_free(*word);
+                    *word++ = g_strdup(program->arguments->pdata[i]);
+                }
+        g_ptr_array_add(program->others, step);
+    }
+    if (!toolchain_run(tools, &program->error))
+        return;
+    for (guint i = 0; i < program->others->len && !program->error; i++)
+        toolchain_check(tools, program->others->pdata[i], &program->error);
+}
+
+const char *program_path(const Program *program, guint build)
+{
+    return build ? ((Step *)program->others->pdata[build - 1])->product : program->step->product;
 }

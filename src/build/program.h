@@ -13,7 +13,12 @@ typedef struct {
     GHashTable *files;     /* the name that the user knows for each of their files */
     GPtrArray *sought;     /* each struct latput_target whose file only the linker can find */
     GHashTable *undefined; /* the symbols that its code uses and nothing defines */
+    guint build;           /* the number of the one that arguments are now added for */
+    GArray *users;         /* of each argument: a guint64 with a bit for each build */
+    GPtrArray *others;     /* the Step that links it for each build but the first */
+    guint placement;       /* which of many places its code gets; 0 is the usual one */
     gboolean has_ifunc;
+    guint first_argument;  /* among the step's */
     guint plain_arguments; /* how many of the step's come before those that define them */
     const Step *step;      /* that links it, once that is due */
     GError *error;         /* why that failed */
@@ -37,3 +42,8 @@ void program_queue_link(Program *program, Toolchain *tools, char **runtime, cons
 /* Completes the sought targets, which are in FILE, from that step. Or else sets its error. It is
  * linked again if it only lacks symbols that may never be reached. */
 void program_note_link(Program *program, Toolchain *tools, JobFile *file);
+
+/* Each build gets a program that has its own code first, and so at the same addresses as every
+ * other has. The rest is there for the checks. */
+void program_link_for_others(Program *program, Toolchain *tools);
+const char *program_path(const Program *program, guint build);

@@ -24,7 +24,14 @@ static void list_free(gpointer any)
     JobList *list = any;
     g_clear_error(&list->error);
     g_array_unref(list->jobs);
+    g_array_unref(list->builds);
     g_free(list);
+}
+
+static void toolchain_free(gpointer tools)
+{
+    toolchain_close(tools);
+    g_free(tools);
 }
 
 Session *session_new(const char *command, SessionOptions *options, GError **error)
@@ -35,6 +42,7 @@ Session *session_new(const char *command, SessionOptions *options, GError **erro
     *session = (Session){options,
                          g_new(Toolchain, 1),
                          job_file_new(),
+                         g_ptr_array_new_with_free_func(toolchain_free),
                          g_ptr_array_new_with_free_func(list_free),
                          g_ptr_array_new_with_free_func(program_free),
                          .document = session_new_document(command)};
@@ -57,14 +65,14 @@ Session *session_new(const char *command, SessionOptions *options, GError **erro
                                   "confidence", CONFIDENCE, "max-time", settings->max_seconds,
                                   "seed", (json_int_t)settings->seed));
     for (char **folder = options->tools.library_folders; folder && *folder; folder++)
-        session_search_folder(session, *folder);
+        session->library_path = session_extend_path(session->library_path, *folder);
     return g_steal_pointer(&session);
 }
 
 void session_free(Session *session)
 {
-    toolchain_close(session->tools);
-    g_free(session->tools);
+    toolchain_free(session->tools);
+    g_ptr_array_unref(session->other_tools);
     job_file_free(session->file);
     g_ptr_array_unref(session->lists);
     g_ptr_array_unref(session->programs);
@@ -76,8 +84,12 @@ JobList *session_new_list(Session *session, const char *name, guint weight)
 {
     JobList *list = g_new(JobList, 1);
 
-    *list = (JobList){text_intern(name), NULL, g_array_new(FALSE, FALSE, sizeof(struct latput_job)),
-                      NULL, weight};
+    *list = (JobList){text_intern(name),
+                      NULL,
+                      g_array_new(FALSE, FALSE, sizeof(struct latput_job)),
+                      g_array_new(FALSE, FALSE, sizeof(guint)),
+                      NULL,
+                      weight};
     g_ptr_array_add(session->lists, list);
     return list;
 }
@@ -89,14 +101,31 @@ Program *session_new_program(Session *session)
     return session->programs->pdata[session->programs->len - 1];
 }
 
-void session_search_folder(Session *session, const char *folder)
+Toolchain *session_new_toolchain(Session *session, const ToolchainOptions *options, GError **error)
 {
-    const char *before = session->library_path, *absolute = text_absolute_path(folder);
+    Toolchain *tools = g_new(Toolchain, 1);
+
+    g_ptr_array_add(session->other_tools, tools);
+    if (!toolchain_open(tools, options, session->tools->is_static, error))
+        return NULL;
+    if (g_str_equal(tools->architecture, session->tools->architecture) &&
+        tools->has_glibc == session->tools->has_glibc)
+        return tools;
+    bad_input(
+        error,
+        "rivals share a process, and so an architecture and a C library: choose those with --cc");
+    return NULL;
+}
+
+const char *session_extend_path(const char *path, const char *folder)
+{
+    const char *absolute = text_absolute_path(folder);
 
     /* The runner must keep its own C library. */
-    if (!g_file_test(text_format("%s/libc.so.6", folder), G_FILE_TEST_EXISTS) &&
-        !g_file_test(text_format("%s/libm.so.6", folder), G_FILE_TEST_EXISTS))
-        session->library_path = before ? text_format("%s:%s", before, absolute) : absolute;
+    if (g_file_test(text_format("%s/libc.so.6", folder), G_FILE_TEST_EXISTS) ||
+        g_file_test(text_format("%s/libm.so.6", folder), G_FILE_TEST_EXISTS))
+        return path;
+    return path ? text_format("%s:%s", path, absolute) : absolute;
 }
 
 /* An emitted program encodes names on the machine that it runs on. */
@@ -160,14 +189,15 @@ static struct latput_job failed_job(JobFile *file, const char *name, const GErro
 static void append_jobs(const Session *session, const JobList *list, GArray *jobs, GArray *progress)
 {
     const GError *cause = error_of(list);
-    const char *program = list->program && !cause && !session->options->emit
-                              ? job_file_text(session->file, list->program->step->product)
-                              : NULL;
+    const gboolean has_program = list->program && !cause && !session->options->emit;
 
     for (guint i = 0; i < (cause ? 1 : list->jobs->len); i++) {
         struct latput_job job = cause ? failed_job(session->file, list->name, cause)
                                       : g_array_index(list->jobs, struct latput_job, i);
-        job.program = program;
+        const guint build =
+            has_program && list->builds->len ? g_array_index(list->builds, guint, i) : 0;
+        job.program =
+            has_program ? job_file_text(session->file, program_path(list->program, build)) : NULL;
         g_array_append_val(jobs, job);
         if (progress)
             g_array_append_val(progress, ((JobProgress){list->name, cause ? 0 : list->weight}));
@@ -210,6 +240,8 @@ static gboolean link_programs(Session *session, const char *job_file, GError **e
             g_ptr_array_set_size(program->sought, 0);
         if (program->step)
             program_note_link(program, session->tools, session->file);
+        if (program->step && !program->error && !job_file)
+            program_link_for_others(program, session->tools);
     }
     return TRUE;
 }
@@ -251,11 +283,13 @@ static gboolean measure(Session *session, const char *job_file, GError **error)
         !write_job_file(session, job_file, progress, error))
         return FALSE;
     const char *runner = choose_runner(session, error);
+    const gint64 start = g_get_monotonic_time();
     json_t *document = runner ? launch_runner(session->tools, runner, job_file,
                                               session->library_path, progress, &status, error)
                               : NULL;
     if (!document)
         return FALSE;
+    session->measuring_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     crash_explain_all(document, session->tools->folder);
     undefined_explain(document);
     json_decref(session->document);

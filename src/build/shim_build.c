@@ -39,10 +39,7 @@ static void guess(struct attempt *attempt)
 /* Warnings tell of calls without a declaration, so none may be silenced, or be fatal. */
 static void ask_for_warnings(Step *step)
 {
-    for (guint i = step->argv->len; i-- > 1;)
-        if (g_regex_match_simple("^-(w|Werror.*|Wfatal-errors|pedantic-errors)$",
-                                 step->argv->pdata[i], G_REGEX_RAW, 0))
-            g_ptr_array_remove_index(step->argv, i);
+    step_remove(step, "^-(w|Werror.*|Wfatal-errors|pedantic-errors)$");
     step_add(step, "-Wimplicit-function-declaration", "-Wno-error=implicit-function-declaration",
              "-Wint-conversion", "-Wno-error=int-conversion", "-Wconversion",
              "-Wno-sign-conversion", "-fdiagnostics-color=never", NULL);
@@ -118,7 +115,7 @@ static gboolean review(struct attempt *attempt)
     if (declare_missing(attempt))
         return TRUE;
     if (!unit->error && declarations_check_uses(&attempt->declarations, step->output, &unit->error))
-        toolchain_check(code->session->tools, step, &unit->error);
+        toolchain_check(code->tools, step, &unit->error);
     explain_assignment(&unit->error);
     return FALSE;
 }
@@ -147,7 +144,7 @@ gboolean shim_build(const Code *code, const GPtrArray *units, GError **error)
     while (attempts->len > 0) {
         for (guint i = 0; i < attempts->len; i++)
             queue(attempts->pdata[i]);
-        if (!toolchain_run(code->session->tools, error))
+        if (!toolchain_run(code->tools, error))
             return FALSE;
         for (guint i = attempts->len; i-- > 0;)
             if (!review(attempts->pdata[i]))

@@ -25,7 +25,7 @@ gboolean statics_survey(const Code *code, GError **error)
             step_add(step, "-E", code_source_of(file), NULL);
             g_hash_table_insert(steps, file, step);
         }
-    if (g_hash_table_size(steps) > 0 && !toolchain_run(code->session->tools, error))
+    if (g_hash_table_size(steps) > 0 && !toolchain_run(code->tools, error))
         return FALSE;
     FOR_EACH_FILE (file, code) {
         const Step *step = g_hash_table_lookup(steps, file);
@@ -133,7 +133,7 @@ static const Step *compile_with_addresses(const Code *code, const CodeFile *file
                                i, name);
     }
     step_add(step, "-w", "-c", "-include", code_source_of(file),
-             toolchain_source(code->session->tools, ".c", text->str), NULL);
+             toolchain_source(code->tools, ".c", text->str), NULL);
     return step;
 }
 
@@ -145,8 +145,7 @@ gboolean statics_keep(const Code *code, GError **error)
     FOR_EACH_FILE (file, code) {
         if (file->kind != CODE_C || file->kept == file->exposed->len)
             continue;
-        if (!toolchain_run(code->session->tools, error) ||
-            !code_check_step(file, file->step, error))
+        if (!toolchain_run(code->tools, error) || !code_check_step(file, file->step, error))
             return FALSE;
         file->kept = file->exposed->len;
         file->object = file->step->product;

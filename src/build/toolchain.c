@@ -13,7 +13,18 @@
 /* Aligned functions, so that an edit to one does not move the next across a cache line. */
 #define DEFAULT_FLAGS "-O2", "-falign-functions=64"
 
-static gboolean split_words(const char *option, const char *text, char ***words, GError **error)
+void toolchain_options_clear(ToolchainOptions *options)
+{
+    g_free(options->cc);
+    g_free(options->cflags);
+    g_free(options->rustc);
+    g_strfreev(options->include_folders);
+    g_strfreev(options->defines);
+    g_strfreev(options->library_folders);
+    g_strfreev(options->libraries);
+}
+
+gboolean toolchain_split(const char *option, const char *text, char ***words, GError **error)
 {
     g_autoptr(GError) cause = NULL;
 
@@ -29,20 +40,47 @@ static char **compiler_words(const Toolchain *tools)
     return tools->cc ? tools->cc : usual;
 }
 
+/* Each language's driver refuses the other's standards. */
+static void add_flags(Step *step, const Toolchain *tools, gboolean is_cxx)
+{
+    for (char **flag = tools->cflags; flag && *flag; flag++)
+        if (!g_str_has_prefix(*flag, "-std") || (strstr(*flag, "++") != NULL) == is_cxx)
+            step_add(step, *flag, NULL);
+}
+
+/* g++ would take C for C++, and gcc takes both. */
+static void choose_c_driver(Toolchain *tools)
+{
+    static const char *const names[][2] = {{"clang++", "clang"}, {"g++", "gcc"}, {"c++", "cc"}};
+
+    for (char **word = tools->cc; word && *word && **word != '-'; word++)
+        for (size_t i = 0; i < G_N_ELEMENTS(names) && !tools->cxx; i++) {
+            const char *name =
+                strstr(strrchr(*word, '/') ? strrchr(*word, '/') : *word, names[i][0]);
+            if (!name)
+                continue;
+            tools->cxx = g_strdupv(tools->cc);
+            g_autofree char *old = *word;
+            *word = g_strdup_printf("%.*s%s%s", (int)(name - old), old, names[i][1],
+                                    name + strlen(names[i][0]));
+        }
+}
+
 /* Asks a compiler of the user's choice what it builds for, and which objcopy goes with it. */
 static gboolean probe_target(Toolchain *tools, GError **error)
 {
     Step *step = toolchain_step(tools, tools->cc, NULL),
          *objcopy = toolchain_step(tools, tools->cc, NULL);
 
-    step_add_all(step, "", tools->cflags);
+    add_flags(step, tools, FALSE);
     step_add(step, "-E", "-dM", "-include", "limits.h", "-x", "c", "/dev/null", NULL);
     step_add(objcopy, "-print-prog-name=objcopy", NULL);
     if (!toolchain_run(tools, error))
         return FALSE;
     tools->objcopy = objcopy->succeeded ? objcopy->output : tools->objcopy;
+    tools->has_glibc = strstr(step->output, "#define __GLIBC__ ") != NULL;
     /* Another compiler has another runtime for the sanitizers that ours may be built with. */
-    tools->shares_libc = strstr(step->output, "#define __GLIBC__ ") && strlen(RUNNER_LDFLAGS) == 0;
+    tools->shares_libc = tools->has_glibc && strlen(RUNNER_LDFLAGS) == 0;
     for (const struct asset *asset = latput_assets; step->succeeded && asset->name; asset++) {
         const char *name = g_str_has_suffix(asset->name, "/arch.h")
                                ? text_capture("^arch/(.*)/", asset->name)
@@ -91,14 +129,21 @@ gboolean toolchain_open(Toolchain *tools, const ToolchainOptions *options, gbool
                          .objcopy = "objcopy",
                          .architecture = LATPUT_ARCH_NAME,
                          .shares_libc = TRUE,
+                         .has_glibc = TRUE,
                          .is_static = is_static,
                          .steps = g_ptr_array_new_with_free_func(step_free)};
     if (cc && g_file_test(cc, G_FILE_TEST_EXISTS))
         tools->cc = g_strdupv((char *[]){(char *)cc, NULL});
     spawn_catch_interrupts();
-    if ((!tools->cc && !split_words("--cc", cc, &tools->cc, error)) ||
-        !split_words("--cflags", options->cflags, &tools->cflags, error) ||
-        !make_folder(tools, error) || (tools->cc && !probe_target(tools, error)))
+    if ((!tools->cc && !toolchain_split("--cc", cc, &tools->cc, error)) ||
+        !toolchain_split("--cflags", options->cflags, &tools->cflags, error) ||
+        !toolchain_split("--build", options->rustc, &tools->rustc, error) ||
+        !make_folder(tools, error))
+        return FALSE;
+    choose_c_driver(tools);
+    if ((!options->cc && !tools->cxx &&
+         !toolchain_split("CXX", g_getenv("CXX"), &tools->cxx, error)) ||
+        (tools->cc && !probe_target(tools, error)))
         return FALSE;
     judge_flags(tools);
     return TRUE;
@@ -116,6 +161,9 @@ void toolchain_close(Toolchain *tools)
     if (tools->folder)
         nftw(tools->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     g_strfreev(tools->cc);
+    g_strfreev(tools->cxx);
+    g_strfreev(tools->rustc);
+    g_strfreev(tools->implied);
     g_strfreev(tools->cflags);
     g_ptr_array_unref(tools->steps);
     g_clear_error(&tools->write_error);
@@ -164,6 +212,19 @@ Step *toolchain_step(Toolchain *tools, char **command, const char *ending)
     return step;
 }
 
+Step *toolchain_repeat(Toolchain *tools, const Step *step, const char *ending)
+{
+    Step *again = toolchain_step(tools, NULL, NULL);
+
+    again->product = toolchain_path(tools, toolchain_name(tools, ending));
+    for (guint i = 0; i < step->argv->len; i++)
+        step_add(again,
+                 g_str_equal(step->argv->pdata[i], step->product) ? again->product
+                                                                  : step->argv->pdata[i],
+                 NULL);
+    return again;
+}
+
 Step *toolchain_compiler(Toolchain *tools, const char *ending)
 {
     Step *step = toolchain_step(tools, compiler_words(tools), ending);
@@ -171,15 +232,45 @@ Step *toolchain_compiler(Toolchain *tools, const char *ending)
     return step;
 }
 
-Step *toolchain_compiler_with_flags(Toolchain *tools, const char *ending)
+static Step *with_flags(const Toolchain *tools, Step *step, gboolean is_cxx)
 {
-    Step *step = toolchain_compiler(tools, ending);
     step_add(step, "-pipe", DEFAULT_FLAGS, NULL);
-    step_add_all(step, "", tools->cflags);
+    add_flags(step, tools, is_cxx);
     step_add_all(step, "-I", tools->options->include_folders);
     step_add_all(step, "-D", tools->options->defines);
+    step_add_all(step, "", tools->implied);
     /* The user's code must stay apart from its caller, as machine code. */
     step_add(step, "-fno-lto", NULL);
+    return step;
+}
+
+Step *toolchain_compiler_with_flags(Toolchain *tools, const char *ending)
+{
+    return with_flags(tools, toolchain_compiler(tools, ending), FALSE);
+}
+
+Step *toolchain_cxx_compiler(Toolchain *tools, const char *ending)
+{
+    char **words = tools->cxx ? tools->cxx : tools->cc ? tools->cc : (char *[]){"c++", NULL};
+
+    return with_flags(tools, toolchain_step(tools, words, ending), TRUE);
+}
+
+Step *toolchain_rust_compiler(Toolchain *tools)
+{
+    const char *given = tools->options->rustc ? tools->options->rustc : "";
+    Step *step = toolchain_step(tools, tools->rustc ? tools->rustc : (char *[]){"rustc", NULL},
+                                tools->is_static ? ".a" : ".so");
+
+    /* rustc refuses to be told some things twice. */
+    if (!strstr(given, "--edition"))
+        step_add(step, "--edition=2021", NULL);
+    if (!text_capture("(opt-level|\\s-O\\b)", given))
+        step_add(step, "-Copt-level=3", NULL);
+    if (!text_capture("(debuginfo|\\s-g\\b)", given))
+        step_add(step, "-g", NULL);
+    step_add(step, "-Cpanic=abort", "--crate-name=code",
+             tools->is_static ? "--crate-type=staticlib" : "--crate-type=cdylib", NULL);
     return step;
 }
 
@@ -217,7 +308,7 @@ const char *toolchain_assemble(Toolchain *tools, const char *assembly, GError **
     g_autofree char *text = g_strconcat(assembly, "\n", NULL);
     Step *step = toolchain_compiler(tools, ".o");
 
-    step_add_all(step, "", tools->cflags);
+    add_flags(step, tools, FALSE);
     step_add(step, "-c", toolchain_source(tools, ".s", text), NULL);
     return toolchain_run(tools, error) && toolchain_check(tools, step, error) ? step->product
                                                                               : NULL;
@@ -228,23 +319,40 @@ const char *toolchain_assemble(Toolchain *tools, const char *assembly, GError **
 static const char *compiler_name(const char *banner)
 {
     const char *clang = text_capture("\\A.*?clang version (.*)", banner),
-               *gcc = text_capture("\\A.*?\\) (.*)", banner);
+               *gcc = text_capture("\\A(?!rustc).*?\\) (.*)", banner);
 
     return clang ? text_format("clang %s", clang)
            : gcc ? text_format("gcc %s", gcc)
                  : text_capture("(.*)", banner);
 }
 
+json_t *toolchain_describe_use(const Step *version, const char *flags)
+{
+    return json_pack("{s:o, s:o}", "compiler", text_to_json(compiler_name(version->output)),
+                     "cflags", text_to_json(flags));
+}
+
+const char *toolchain_flags_of(const Toolchain *tools, const Step *step)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 1; i < step->argv->len; i++) {
+        const char *word = step->argv->pdata[i];
+        i += g_str_equal(word, "-o");
+        if (!g_str_equal(word, "-o") && !g_str_equal(word, "-pipe") &&
+            (text->len > 0 || *word == '-'))
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+    }
+    return checkout_reword(&tools->options->checkout, text->str);
+}
+
 json_t *toolchain_describe(const Toolchain *tools)
 {
+    g_autoptr(Step) step = step_new();
+
     if (!tools->version || !tools->version->output)
         return NULL;
-    g_autoptr(Step) flags = step_new();
-    step_add(flags, DEFAULT_FLAGS, NULL);
-    step_add_all(flags, "", tools->cflags);
-    step_add_all(flags, "-D", tools->options->defines);
-    g_ptr_array_add(flags->argv, NULL);
-    g_autofree char *text = g_strjoinv(" ", (char **)flags->argv->pdata);
-    return json_pack("{s:o, s:o}", "compiler", text_to_json(compiler_name(tools->version->output)),
-                     "cflags", text_to_json(text));
+    step_add_all(step, "", compiler_words(tools));
+    return toolchain_describe_use(tools->version,
+                                  toolchain_flags_of(tools, with_flags(tools, step, FALSE)));
 }

@@ -19,8 +19,7 @@ const Phrase *unit_header(const Unit *unit, guint index)
     return index < sources->len ? &g_array_index(sources, Phrase, index) : NULL;
 }
 
-/* "(int a, ...)" without the names, "(a)" or "(int a)", by TYPES and NAMES. */
-static void append_parameters(const Unit *unit, GString *source, gboolean types, gboolean names)
+void unit_write_parameters(const Unit *unit, GString *source, gboolean types, gboolean names)
 {
     const Prototype *prototype = unit->workload->prototype;
     guint count = 0;
@@ -48,9 +47,9 @@ static void write_macro_wrapper(const Unit *unit, GString *source, const char *r
 
     g_string_append_printf(source, "\n#ifdef %s", name);
     diagnostics_append(source, prototype->origin, "static %s %s", result, wrapper);
-    append_parameters(unit, source, TRUE, TRUE);
+    unit_write_parameters(unit, source, TRUE, TRUE);
     g_string_append_printf(source, " { %s%s", prototype->result ? "return " : "", name);
-    append_parameters(unit, source, FALSE, TRUE);
+    unit_write_parameters(unit, source, FALSE, TRUE);
     g_string_append_printf(source, "; }\n#undef %s\n#define %s %s\n#endif\n", name, name, wrapper);
 }
 
@@ -75,7 +74,7 @@ void unit_write_types(const Unit *unit, GString *source)
         return;
     }
     diagnostics_append(source, prototype->origin, "typedef %s %s", result, function);
-    append_parameters(unit, source, TRUE, FALSE);
+    unit_write_parameters(unit, source, TRUE, FALSE);
     g_string_append_c(source, ';');
     if (unit->workload->header_may_declare)
         write_macro_wrapper(unit, source, result);
@@ -107,7 +106,8 @@ static void write_implied_includes(GString *source, const GString *body)
 
 Step *unit_compile(const Unit *unit, const GString *body)
 {
-    Toolchain *tools = unit->session->tools;
+    Toolchain *tools = unit->tools;
+    const Checkout *checkout = &tools->options->checkout;
     g_autoptr(GString) source = g_string_new(NULL);
     const Phrase *header;
 
@@ -123,11 +123,12 @@ Step *unit_compile(const Unit *unit, const GString *body)
     /* Hooks may call what no header declares, which newer compilers refuse by default. */
     Step *step = toolchain_compiler_with_flags(tools, ".o");
     step_add(step, "-fPIE", "-w", "-Wno-int-conversion", "-Wno-implicit-function-declaration",
-             "-Wno-incompatible-pointer-types", "-iquote", ".", "-c",
+             "-Wno-incompatible-pointer-types", "-iquote", checkout_path(checkout, "."), "-c",
              toolchain_source(tools, ".c", source->str), NULL);
-    step_add_all(step, "", unit->flags);
     if (unit->workload->folder)
-        step_add(step, "-iquote", unit->workload->folder, NULL);
+        step_add(step, "-iquote", checkout_path(checkout, unit->workload->folder), NULL);
+    if (unit->workload->folder && checkout->folder)
+        step_add(step, "-idirafter", unit->workload->folder, NULL);
     return step;
 }
 

@@ -11,13 +11,19 @@ typedef struct {
     Location location;
     void *link; /* where the headers define it */
     guint lanes;
+
+    /* Where the name is an expression: */
+    gboolean is_expression;
+    json_t *listing;          /* of its instructions */
+    struct latput_body *body; /* NULL if it is too long to copy */
 } Target;
 
 typedef struct {
     Session *session;
+    Toolchain *tools; /* of its build */
     const CaseOptions *options;
-    char **flags;     /* borrowed: those that vector types need */
     guint number;     /* its generated names start with latput_NUMBER_ */
+    guint operand;    /* which of the request's workloads it is */
     const char *name; /* of its function, or else as the user gave it */
     Workload *workload;
     Target targets[MAX_FUNCTIONS];
@@ -31,6 +37,7 @@ typedef struct {
     GString *shim;
     GHashTable *shim_symbols; /* of each definition, so that a sweep's points share theirs */
     const Step *shim_step;
+    const char *shim_object;
     gboolean links_shim;    /* jobs call into it, or its headers hold code or data */
     gboolean may_link_shim; /* unless the compiler finds its expressions to be constants */
     Program *program;       /* NULL unless it needs one of its own */
@@ -43,6 +50,9 @@ const char *unit_name(const Unit *unit, const char *kind, guint index);
 
 /* Its headers, then its sources. NULL past their end. */
 const Phrase *unit_header(const Unit *unit, guint index);
+
+/* "(int a, ...)" without the names, "(a)" or "(int a)", by TYPES and NAMES. */
+void unit_write_parameters(const Unit *unit, GString *source, gboolean types, gboolean names);
 
 /* Defines the types "function" 0 and, for each parameter, "type". */
 void unit_write_types(const Unit *unit, GString *source);

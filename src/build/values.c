@@ -74,7 +74,7 @@ static gboolean store_number(const struct conversion *conversion, const Literal 
                              char *place)
 {
     const struct latput_type *type = conversion->type;
-    gboolean stored = conversion->unit->session->tools->is_native ||
+    gboolean stored = conversion->unit->tools->is_native ||
                       !(literal->has_long_double || type->fields->kind == LATPUT_LONG_DOUBLE);
 
     /* A struct may start with a bit-field, whose width only the compiler knows. */

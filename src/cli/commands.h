@@ -5,5 +5,6 @@
 
 typedef enum status command_function(int argc, char **argv, GError **error);
 
-command_function command_run, command_compare, command_insn, command_asm, command_table,
-    command_validate, command_report, command_diff, command_info, command_list;
+command_function command_run, command_compare, command_expr, command_suite, command_insn,
+    command_asm, command_table, command_validate, command_report, command_diff, command_info,
+    command_list;

@@ -59,7 +59,7 @@ static gboolean parse(Request *request, int argc, char **argv, GError **error)
         !output_check(&request->output, error))
         return FALSE;
     enum format format = output_format(&request->output);
-    if (format == FORMAT_CSV || format == FORMAT_GLIBC)
+    if (format == FORMAT_CSV || format >= FORMAT_GLIBC)
         return bad_input(error, "diff writes text, json, markdown or html, not %s",
                          format_names[format]);
     if (!request->paths || g_strv_length(request->paths) != 2)

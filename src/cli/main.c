@@ -14,6 +14,9 @@ static const struct {
 } commands[] = {
     {"run", command_run, "Latency and throughput of functions, in core cycles per call"},
     {"compare", command_compare, "Implementations side by side: right first, then fast"},
+    {"expr", command_expr, "Inline C expressions, with no call around them"},
+    {"suite", command_suite,
+     "The benchmarks of a project's latput.ini; against a revision, a gate for CI"},
     {"insn", command_insn, "Latency and throughput of instructions"},
     {"asm", command_asm, "Cycles per pass of an assembly sequence"},
     {"table", command_table, "This CPU's cycle table: instructions, libm and string functions"},

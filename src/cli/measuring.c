@@ -17,7 +17,7 @@
 /* Options as typed. */
 struct typed {
     char *precision, *max_time, *timeout, *seed, *cpu, *counter;
-    char **events, **cflags;
+    char **events, **cc, **cflags;
     gboolean raw_rounds;
 };
 
@@ -30,12 +30,7 @@ void measuring_clear(Measuring *measuring)
     g_strfreev(options->events);
     g_free(options->emit);
     g_free(options->label);
-    g_free(options->tools.cc);
-    g_free(options->tools.cflags);
-    g_strfreev(options->tools.include_folders);
-    g_strfreev(options->tools.defines);
-    g_strfreev(options->tools.library_folders);
-    g_strfreev(options->tools.libraries);
+    toolchain_options_clear(&options->tools);
 }
 
 static void add_options(GOptionContext *context, SessionOptions *options, struct typed *typed)
@@ -59,7 +54,8 @@ static void add_options(GOptionContext *context, SessionOptions *options, struct
          "TEXT"},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, &options->emit,
          "Write a static program that measures and prints JSON", "PROGRAM"},
-        {"cc", 0, 0, G_OPTION_ARG_FILENAME, &tools->cc, "The C compiler ($CC, or cc)", "COMMAND"},
+        {"cc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->cc, "The C compiler ($CC, or cc)",
+         "COMMAND"},
         {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->cflags, "Its flags, after -O2",
          "FLAGS"},
         {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &tools->include_folders,
@@ -186,6 +182,12 @@ static gboolean interpret(const struct typed *typed, SessionOptions *options, GE
         return FALSE;
     if (!(settings->precision > 0 && settings->precision < 1))
         return bad_input(error, "--precision must lie between 0%% and 100%%");
+    if (typed->cc && typed->cc[1])
+        return bad_input(
+            error,
+            "--cc is given twice; to set compilers side by side, use --build '%s' --build '%s'",
+            typed->cc[0], typed->cc[1]);
+    options->tools.cc = g_strdup(typed->cc ? typed->cc[0] : NULL);
     options->tools.cflags = typed->cflags ? g_strjoinv(" ", typed->cflags) : NULL;
     options->events = events_split(typed->events);
     if (!parse_whole("--seed", typed->seed, G_MAXINT64, &seed, error))
@@ -201,7 +203,7 @@ static gboolean interpret(const struct typed *typed, SessionOptions *options, GE
             (measuring_check_cpu(settings->cpu, error) && events_check(options->events, error)));
 }
 
-gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
+gboolean measuring_parse(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
                          GError **error)
 {
     SessionOptions *options = &measuring->options;
@@ -219,6 +221,7 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
         g_option_context_parse(context, argc, argv, error) && interpret(&typed, options, error);
     drop_separator(argc, *argv);
 
+    measuring->has_time_limit = typed.max_time != NULL;
     settings->max_seconds_with_waits =
         has_own_limit || typed.max_time ? settings->max_seconds : DEFAULT_SECONDS_WITH_WAITS;
     char *texts[] = {typed.precision, typed.max_time, typed.timeout,
@@ -226,8 +229,18 @@ gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *arg
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(typed.events);
+    g_strfreev(typed.cc);
     g_strfreev(typed.cflags);
-    return parsed && output_check(&measuring->output, error) &&
+    return parsed;
+}
+
+gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
+                         GError **error)
+{
+    SessionOptions *options = &measuring->options;
+
+    return measuring_parse(measuring, context, argc, argv, error) &&
+           output_check(&measuring->output, error) &&
            (!options->emit || outputs_declare("--emit", options->emit, error)) &&
            (measuring->session = session_new((*argv)[0], options, error));
 }
@@ -254,6 +267,16 @@ static gboolean report_errors(const Measuring *measuring, json_t *results)
     return any_measured;
 }
 
+enum status measuring_write(Measuring *measuring, json_t *document, enum status status,
+                            GError **error)
+{
+    gboolean any_measured = report_errors(measuring, json_object_get(document, "results"));
+
+    if (!output_write(&measuring->output, document, error))
+        return STATUS_FAILED;
+    return MAX(status, any_measured ? STATUS_OK : STATUS_FAILED);
+}
+
 enum status measuring_finish(Measuring *measuring, GError **error)
 {
     if (!outputs_check_none_refused(error))
@@ -262,12 +285,8 @@ enum status measuring_finish(Measuring *measuring, GError **error)
         return STATUS_FAILED;
     if (measuring->options.emit)
         return STATUS_OK;
-
-    json_t *document = measuring->session->document;
     if (measuring->words)
-        repeat_add_commands(document, measuring->words);
-    gboolean any_measured = report_errors(measuring, json_object_get(document, "results"));
-    if (!output_write(&measuring->output, document, error))
-        return STATUS_FAILED;
-    return MAX(measuring->session->status, any_measured ? STATUS_OK : STATUS_FAILED);
+        repeat_add_commands(measuring->session->document, measuring->words);
+    return measuring_write(measuring, measuring->session->document, measuring->session->status,
+                           error);
 }

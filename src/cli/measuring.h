@@ -9,6 +9,7 @@ typedef struct {
     Output output;
     SessionOptions options;
     Session *session;
+    gboolean has_time_limit; /* from --max-time */
     char **words; /* borrowed: the command line from the command on, if it can fail checks */
 } Measuring;
 
@@ -19,6 +20,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Measuring, measuring_clear)
  * the command's name and its operands. */
 gboolean measuring_start(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
                          GError **error);
+
+/* All of that but the output's check and the session. */
+gboolean measuring_parse(Measuring *measuring, GOptionContext *context, int *argc, char ***argv,
+                         GError **error);
+
+/* Writes DOCUMENT, whose results had that STATUS. */
+enum status measuring_write(Measuring *measuring, json_t *document, enum status status,
+                            GError **error);
 
 /* Measures what is queued, unless session_run already has, and writes the document. The status
  * is STATUS_FAILED if a result has an error or nothing was measured. */

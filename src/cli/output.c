@@ -16,7 +16,7 @@ void output_add_options(struct output *output, GOptionContext *context)
 {
     const GOptionEntry options[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &output->format,
-         "text, json, csv, markdown, html or glibc", "FORMAT"},
+         "text, json, csv, markdown, html, glibc or google-benchmark", "FORMAT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->path,
          "Write to FILE; its ending is the default format", "FILE"},
         {0},

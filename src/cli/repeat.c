@@ -75,7 +75,7 @@ void repeat_add_commands(json_t *document, char *const *words)
                 result, "error",
                 text_to_json(text_format(
                     "%s; %s", json_string_value(json_object_get(result, "error")), advice)));
-        if (failure)
+        if (failure && words)
             json_object_set_new(failure, "command",
                                 command_for(result, json_object_get(failure, "arguments"), words));
     }

@@ -64,20 +64,58 @@ struct latput_function {
     size_t row_size, row_alignment;
 };
 
+/* What LATPUT_FUNCTION needs. In C++, the types of the arguments choose among overloads. */
+#ifdef __cplusplus
+extern "C++" {
+template <class Result, class... Arguments> struct latput_overloads {
+    template <class Function> static Function *choose(Function *function, int)
+    {
+        return function;
+    }
+    static Result (*choose(Result (*function)(Arguments...), long))(Arguments...)
+    {
+        return function;
+    }
+    template <class = void>
+    static Result (*choose(Result (*function)(const Arguments &...), ...))(const Arguments &...)
+    {
+        return function;
+    }
+};
+template <class Result, class... Arguments>
+latput_overloads<Result, Arguments...> latput_overloads_for(Arguments...);
+}
+#define LATPUT_ADDRESS(FUNCTION, ...)                                                       \
+    decltype(latput_overloads_for<decltype((FUNCTION)(__VA_ARGS__))>(__VA_ARGS__))::choose( \
+        FUNCTION, 0)
+#define LATPUT_DEFINE_TARGET(NAME, FUNCTION, ...)                     \
+    static void (*NAME##_target(const NAME##_row *row))(void)         \
+    {                                                                 \
+        (void)row;                                                    \
+        return (void (*)(void))LATPUT_ADDRESS(FUNCTION, __VA_ARGS__); \
+    }
+#define LATPUT_TARGET(NAME, FUNCTION) NAME##_target(0)
+#else
+#define LATPUT_ADDRESS(FUNCTION, ...) &(FUNCTION)
+#define LATPUT_DEFINE_TARGET(NAME, FUNCTION, ...)
+#define LATPUT_TARGET(NAME, FUNCTION) (void (*)(void))(FUNCTION)
+#endif
+
 /* Defines NAME, at file scope, for latput_time_function. FUNCTION must return a value. The last
  * parameter is its argument list, in terms of `const ROW_TYPE *row`. */
-#define LATPUT_FUNCTION(NAME, FUNCTION, ROW_TYPE, ...)                                     \
-    typedef ROW_TYPE NAME##_row;                                                           \
-    static size_t NAME##_caller(void (*target)(void), const void *any_row, void *result)   \
-    {                                                                                      \
-        const NAME##_row *row = (const NAME##_row *)any_row;                               \
-        __typeof__((FUNCTION)(__VA_ARGS__)) value =                                        \
-            ((__typeof__(&(FUNCTION)))target)(__VA_ARGS__);                                \
-        (void)sizeof(char[sizeof value <= 128 ? 1 : -1]); /* the limit on a result */      \
-        memcpy(result, &value, sizeof value);                                              \
-        return sizeof value;                                                               \
-    }                                                                                      \
-    static const struct latput_function NAME = {(void (*)(void))(FUNCTION), NAME##_caller, \
+#define LATPUT_FUNCTION(NAME, FUNCTION, ROW_TYPE, ...)                                        \
+    typedef ROW_TYPE NAME##_row;                                                              \
+    static size_t NAME##_caller(void (*target)(void), const void *any_row, void *result)      \
+    {                                                                                         \
+        const NAME##_row *row = (const NAME##_row *)any_row;                                  \
+        __typeof__((FUNCTION)(__VA_ARGS__)) value =                                           \
+            ((__typeof__(LATPUT_ADDRESS(FUNCTION, __VA_ARGS__)))target)(__VA_ARGS__);         \
+        (void)sizeof(char[sizeof value <= 128 ? 1 : -1]); /* the limit on a result */         \
+        memcpy(result, &value, sizeof value);                                                 \
+        return sizeof value;                                                                  \
+    }                                                                                         \
+    LATPUT_DEFINE_TARGET(NAME, FUNCTION, __VA_ARGS__)                                         \
+    static const struct latput_function NAME = {LATPUT_TARGET(NAME, FUNCTION), NAME##_caller, \
                                                 sizeof(ROW_TYPE), __alignof__(ROW_TYPE)}
 
 /* Latency and reciprocal throughput of FUNCTION over COUNT rows, drawn in random order. */

@@ -46,9 +46,10 @@ struct cell figure_cell(Page *page, const struct figure *figure)
                       figure->cause ? figure->cause : "the precision was not reached"));
     }
     if (figure->at_floor)
-        cell_add_footnote(page, &cell,
-                          "At the floor: no slower than an empty call in the same loop, "
-                          "so this is an upper bound.");
+        cell_add_footnote(
+            page, &cell,
+            "At the floor: no slower than the same loop with no work in it, so this is an upper "
+            "bound. For code that is cheaper than a call, use latput expr.");
     if (figure->not_chained)
         cell_add_footnote(page, &cell,
                           "Not chained: the loop is not bound by the wait for each result, "
@@ -186,6 +187,7 @@ const char *describe_details(Pool *pool, const struct result *result)
     add_detail(details, "Workload", result->workload);
     add_detail(details, "Inputs", result->inputs);
     add_detail(details, "Code", describe_code(pool, result));
+    add_detail(details, "Build", result->build);
     add_detail(details, "Latency chain", describe_chain(pool, result));
     add_detail(details, "Latency paths", describe_paths(pool, result));
     add_detail(details, "Operands", describe_ranges(pool, result));

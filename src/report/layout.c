@@ -63,6 +63,12 @@ static void for_each_run(Page *page, const Grid *grid,
     }
 }
 
+static bool is_one_comparison_of_revisions(const Grid *grid)
+{
+    return grid->source_count == 1 && grid->sources->runs->len == 1 &&
+           ((Run *)grid->sources->runs->pdata[0])->against;
+}
+
 Page *layout_report(const Grid *grid, bool interactive)
 {
     Page *page = page_new(interactive);
@@ -70,13 +76,21 @@ Page *layout_report(const Grid *grid, bool interactive)
         grid->source_count == 1
             ? pool_printf(page->pool, "Cycle counts on %s", grid->sources[0].title)
             : pool_printf(page->pool, "Cycle counts from %zu sources", grid->source_count);
+    if (is_one_comparison_of_revisions(grid))
+        page->title = pool_printf(page->pool, "Benchmarks against %s",
+                                  ((Run *)grid->sources->runs->pdata[0])->against->revision);
+    for_each_run(page, grid, layout_against);
     for (size_t i = 0; i < grid->source_count; i++)
         add_introduction(page, &grid->sources[i]);
     for_each_run(page, grid, layout_validation);
-    if (interactive || !grid_only_validates(grid)) {
+    if (!interactive && is_one_comparison_of_revisions(grid)) {
+        for_each_run(page, grid, layout_failures);
+    } else if (interactive || !grid_only_validates(grid)) {
         layout_results(page, grid);
         page_add_footnotes(page);
         for_each_run(page, grid, layout_comparison);
+        for_each_run(page, grid, layout_failures);
+        for_each_run(page, grid, layout_listings);
         layout_sweeps(page, grid);
         for_each_run(page, grid, layout_per_input);
         for_each_run(page, grid, layout_events);

@@ -16,6 +16,9 @@ void layout_conditions(Page *page, const Grid *grid);
 
 /* Sections of one run. SOURCE names it among several, or is NULL. */
 void layout_comparison(Page *page, const Run *run, const char *source);
+void layout_against(Page *page, const Run *run, const char *source);
+void layout_failures(Page *page, const Run *run, const char *source);
+void layout_listings(Page *page, const Run *run, const char *source);
 void layout_per_input(Page *page, const Run *run, const char *source);
 void layout_events(Page *page, const Run *run, const char *source);
 void layout_validation(Page *page, const Run *run, const char *source);

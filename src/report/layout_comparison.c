@@ -93,7 +93,7 @@ static void add_checks(Page *page, const Run *run, const char *source)
 }
 
 /* The first of each function, since the points of a sweep mostly fail alike. */
-static void add_failures(Page *page, const Run *run, const char *source)
+void layout_failures(Page *page, const Run *run, const char *source)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -204,11 +204,9 @@ static void add_leads(Page *page, const Run *run, const char *source)
 
 void layout_comparison(Page *page, const Run *run, const char *source)
 {
-    if (run->result_count > 0 && run_compares(run)) {
+    if (run->result_count > 0 && run_compares(run) && !run->against) {
         add_ratios(page, run, source);
         add_checks(page, run, source);
         add_leads(page, run, source);
     }
-    if (run->result_count > 0)
-        add_failures(page, run, source);
 }

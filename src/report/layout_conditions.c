@@ -15,6 +15,11 @@ static const char *inputs_of(G_GNUC_UNUSED Pool *pool, const struct result *resu
     return result->inputs;
 }
 
+static const char *build_of(G_GNUC_UNUSED Pool *pool, const struct result *result)
+{
+    return result->build;
+}
+
 static GArray *collect(Pool *pool, const Grid *grid, condition_function *condition)
 {
     GArray *statements = g_array_new(FALSE, FALSE, sizeof(struct statement));
@@ -112,5 +117,6 @@ void layout_conditions(Page *page, const Grid *grid)
     struct table *facts = page_add_facts(page, NULL);
     add_condition(page, facts, grid, "Inputs", inputs_of);
     add_condition(page, facts, grid, "Code", describe_code);
+    add_condition(page, facts, grid, "Build", build_of);
     add_condition(page, facts, grid, "Latency chain", describe_chain);
 }

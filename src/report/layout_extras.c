@@ -78,3 +78,19 @@ void layout_events(Page *page, const Run *run, const char *source)
         for (int loop = 0; loop < LOOPS; loop++)
             add_event_row(page->pool, table, &run->results[i], loop);
 }
+
+/* Once for each name, since the points of a sweep share their code. */
+void layout_listings(Page *page, const Run *run, const char *source)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (size_t i = 0; i < run->result_count; i++) {
+        const struct result *result = &run->results[i];
+        if (result->listing && g_hash_table_add(seen, (gpointer)result->name))
+            page_add(page, BLOCK_LISTING,
+                     pool_join(page->pool,
+                               pool_printf(page->pool, "Instructions of %s", result->name), ": ",
+                               source))
+                ->listing = result->listing;
+    }
+}

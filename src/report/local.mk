@@ -11,10 +11,13 @@ libcommand_a_SOURCES += \
 	src/report/diff_json.c \
 	src/report/diff_judge.c \
 	src/report/diff_layout.c \
+	src/report/gate.c \
+	src/report/gate.h \
 	src/report/grid.c \
 	src/report/grid.h \
 	src/report/layout.c \
 	src/report/layout.h \
+	src/report/layout_against.c \
 	src/report/layout_comparison.c \
 	src/report/layout_conditions.c \
 	src/report/layout_extras.c \
@@ -41,6 +44,7 @@ libcommand_a_SOURCES += \
 	src/report/write_chart.c \
 	src/report/write_csv.c \
 	src/report/write_glibc.c \
+	src/report/write_google.c \
 	src/report/write_html.c \
 	src/report/write_json.c \
 	src/report/write_markdown.c \

@@ -96,6 +96,18 @@ struct result {
     const char *baseline;
     struct ratio *versus[LOOPS];
     struct check *check;
+
+    const char *commit;          /* that its code is from */
+    const char *build;           /* its compiler and flags */
+    const char *listing;         /* of an expression's instructions */
+    const char *gate, *unpaired; /* in a suite: the gate's verdict; why it has no old self */
+    double gate_attempts;
+};
+
+/* The revision that a suite was run beside. */
+struct against {
+    const char *revision, *commit, *removed;
+    double fail_above;
 };
 
 struct published_figure {
@@ -117,7 +129,7 @@ struct validation {
 struct run {
     Pool *pool;
     const char *file; /* NULL if it has just been measured */
-    const char *command, *label;
+    const char *command, *label, *date;
     const char *timing_type; /* only of a bench.out of glibc's */
     const char *cpu, *core, *counter, *timer, *libc, *compiler;
     double ghz, confidence, precision;
@@ -126,6 +138,7 @@ struct run {
     struct result *results;
     size_t result_count;
     struct validation *validation;
+    struct against *against;
 };
 
 typedef struct run Run;

@@ -146,3 +146,13 @@ int node_choice(const struct node *object, const char *key, const char *const *c
     node_reject(&node, "'%s' is none of %s", json_string_value(node.json), list);
     return 0;
 }
+
+const char *node_text_list(const struct node *parent, const char *key, const char *separator)
+{
+    struct node list = node_short(node_array(parent, key));
+    const char *joined = NULL;
+    for (size_t i = 0; i < json_array_size(list.json); i++)
+        joined = pool_join(parent->reading->pool, joined, separator,
+                           node_scalar(node_as(node_item(&list, i), JSON_STRING)));
+    return joined;
+}

@@ -52,3 +52,6 @@ const char *node_scalar(struct node node);
 
 /* The position of KEY's value in the NULL-terminated CHOICES; 0 if it is absent. */
 int node_choice(const struct node *object, const char *key, const char *const *choices);
+
+/* The strings of the array KEY, joined; NULL if there are none. */
+const char *node_text_list(const struct node *parent, const char *key, const char *separator);

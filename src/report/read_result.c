@@ -193,25 +193,28 @@ static void read_check(const struct node *parent, struct result *result)
                                     node_flag(&node, "exhaustive")};
 }
 
-static const char *read_text_list(const struct node *parent, const char *key, const char *separator)
-{
-    struct node list = node_short(node_array(parent, key));
-    const char *joined = NULL;
-    for (size_t i = 0; i < json_array_size(list.json); i++)
-        joined = pool_join(parent->reading->pool, joined, separator,
-                           node_scalar(node_as(node_item(&list, i), JSON_STRING)));
-    return joined;
-}
-
 static const char *read_failure(const struct node *parent)
 {
     struct node node = node_object(parent, "failure");
     const char *command = node.json ? node_text(&node, "command") : NULL;
 
     return node.json
-               ? pool_join(parent->reading->pool, read_text_list(&node, "details", "\n"), "\n",
+               ? pool_join(parent->reading->pool, node_text_list(&node, "details", "\n"), "\n",
                            command ? pool_printf(parent->reading->pool, "$ %s", command) : NULL)
                : NULL;
+}
+
+static const char *read_listing(const struct node *parent)
+{
+    struct node list = node_array(parent, "listing");
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (size_t i = 0; i < json_array_size(list.json); i++) {
+        const char *line = node_scalar(node_as(node_item(&list, i), JSON_STRING));
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", line ? line : "");
+    }
+    return list.json ? pool_printf(parent->reading->pool, "%s", text->len ? text->str : "(none)")
+                     : NULL;
 }
 
 static bool is_listed(const struct node *list, const char *name)
@@ -295,7 +298,8 @@ static void read_identity(const struct node *node, struct result *result)
 
 void read_result(const struct node *node, struct result *result)
 {
-    struct node per = node_object(node, "per");
+    struct node per = node_object(node, "per"), gate = node_object(node, "gate"),
+                build = node_object(node, "build");
     *result = (struct result){
         .reasons = {node_text(node, "latency-reason"),
                     node_text(node, "reciprocal-throughput-reason")},
@@ -306,15 +310,22 @@ void read_result(const struct node *node, struct result *result)
         .calls = node_number(node, "calls"),
         .floor_cycles = node_number(node, "floor-cycles"),
         .measuring_seconds = node_number(node, "measuring-seconds"),
-        .feed = read_text_list(node, "feed", "; "),
+        .feed = node_text_list(node, "feed", "; "),
         .resolved = node_text(node, "resolved"),
         .call = node_text(node, "call"),
         .error = node_text(node, "error"),
         .skipped = node_text(node, "skipped"),
         .failure = read_failure(node),
         .lanes = node_number(node, "lanes"),
-        .warnings = read_text_list(node, "warnings", "; "),
-        .notes = read_text_list(node, "notes", "; "),
+        .commit = node_text(node, "commit"),
+        .build = pool_join(node->reading->pool, node_text(&build, "compiler"), " ",
+                           node_text(&build, "cflags")),
+        .listing = read_listing(node),
+        .gate = node_text(&gate, "verdict"),
+        .gate_attempts = node_number(&gate, "attempts"),
+        .unpaired = node_text(node, "unpaired"),
+        .warnings = node_text_list(node, "warnings", "; "),
+        .notes = node_text_list(node, "notes", "; "),
     };
     read_identity(node, result);
     read_inputs(node, result);

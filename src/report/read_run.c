@@ -106,7 +106,7 @@ static void read_provenance(const struct node *document, Run *run)
     add_quantity(run, "Confidence", 100 * run->confidence, "%");
     read_facts(&settings, settings_facts, run);
     add_fact(run, "Label", run->label);
-    add_fact(run, "Date", node_text(document, "date"));
+    add_fact(run, "Date", run->date = node_text(document, "date"));
     add_fact(run, "Tool",
              pool_join(run->pool, node_text(&tool, "name"), " ", node_text(&tool, "version")));
     add_fact(run, "File", run->file);
@@ -165,6 +165,18 @@ static void read_validation(const struct node *document, Run *run)
     read_skipped_rows(&node, run->validation);
 }
 
+static void read_against(const struct node *document, Run *run)
+{
+    struct node node = node_object(document, "against");
+    if (!node.json)
+        return;
+    node_require(&node, "revision");
+    run->against = pool_array(run->pool, 1, sizeof *run->against);
+    *run->against =
+        (struct against){node_text(&node, "revision"), node_text(&node, "commit"),
+                         node_text_list(&node, "removed", ", "), node_number(&node, "fail-above")};
+}
+
 void read_run(const struct node *document, Run *run)
 {
     node_require(document, "results");
@@ -172,6 +184,7 @@ void read_run(const struct node *document, Run *run)
     read_machine(document, run);
     read_provenance(document, run);
     read_validation(document, run);
+    read_against(document, run);
 
     struct node results = node_array(document, "results");
     run->result_count = json_array_size(results.json);

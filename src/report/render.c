@@ -3,7 +3,8 @@
 #include "report/layout.h"
 #include "report/writers.h"
 
-const char *const format_names[] = {"text", "json", "csv", "markdown", "html", "glibc", NULL};
+const char *const format_names[] = {
+    "text", "json", "csv", "markdown", "html", "glibc", "google-benchmark", NULL};
 
 bool format_from_name(const char *name, enum format *format)
 {
@@ -43,6 +44,8 @@ gboolean render_runs(GString *out, const GPtrArray *runs, enum format format, bo
     g_autoptr(Grid) grid = grid_new(runs);
     if (format == FORMAT_GLIBC)
         return write_glibc(out, grid, error);
+    if (format == FORMAT_GOOGLE_BENCHMARK)
+        return write_google_benchmark(out, grid, error);
     if (format == FORMAT_CSV) {
         write_csv(out, grid);
     } else {

@@ -3,7 +3,15 @@
 
 #include "report/page.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_HTML, FORMAT_GLIBC };
+enum format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_MARKDOWN,
+    FORMAT_HTML,
+    FORMAT_GLIBC,
+    FORMAT_GOOGLE_BENCHMARK
+};
 
 /* By format, and NULL-terminated. */
 extern const char *const format_names[];

@@ -19,6 +19,7 @@ void write_csv(GString *out, const Grid *grid);
 
 /* Tells standard error of what the format has no room for. */
 gboolean write_glibc(GString *out, const Grid *grid, GError **error);
+gboolean write_google_benchmark(GString *out, const Grid *grid, GError **error);
 
 /* A new document. Rounds its measurements, in place, to the digits that mean something. */
 void write_json(GString *out, json_t *document);

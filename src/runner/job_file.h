@@ -13,6 +13,7 @@
 struct latput_settings {
     const char *head; /* JSON members of the document that need no measuring, without braces */
     double precision, timeout_seconds;
+    double ratio_limit;            /* of a gate; or 0 */
     double max_seconds;            /* for each result */
     double max_seconds_with_waits; /* for a quiet core */
     uint64_t seed;

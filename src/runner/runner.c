@@ -143,6 +143,7 @@ static bool open_machine(struct latput_shared *shared, const struct latput_setti
     if (!latput_machine_probe(machine, settings->cpu, settings->counter, error))
         return false;
     shared->precision = settings->precision;
+    shared->ratio_limit = settings->ratio_limit;
     shared->max_seconds = settings->max_seconds;
 
     shared->owns_process = true;

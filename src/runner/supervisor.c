@@ -78,20 +78,54 @@ static _Noreturn void become_worker(const struct latput_supervisor *supervisor)
     _exit(1);
 }
 
-/* What the code under test last said, such as a failed assertion. */
-static void add_last_message(struct latput_error *error)
+/* What the code under test has written to standard error. False if only its start was kept. */
+static bool read_messages(char text[MESSAGES_BYTES + 1])
 {
-    char text[MESSAGES_BYTES + 1] = "";
     off_t length = lseek(LATPUT_MESSAGES_FD, 0, SEEK_CUR);
+    ssize_t count =
+        length > 0 ? pread(LATPUT_MESSAGES_FD, text, latput_min(length, MESSAGES_BYTES), 0) : 0;
 
-    if (length <= 0 || length > MESSAGES_BYTES ||
-        pread(LATPUT_MESSAGES_FD, text, length, 0) != length)
-        return;
-    while (length > 0 && text[length - 1] == '\n')
-        text[--length] = '\0';
-    const char *line = strrchr(text, '\n');
-    latput_append(error->text, sizeof error->text, " after printing \"%.160s\"",
-                  line ? line + 1 : text);
+    while (count > 0 && text[count - 1] == '\n')
+        count--;
+    text[count > 0 ? count : 0] = '\0';
+    return length < MESSAGES_BYTES;
+}
+
+/* In the words of libstdc++, libc++ or Rust, on one line. */
+static bool add_exception(const char *messages, struct latput_error *error)
+{
+    static const char *const starts[][2] = {{"after throwing an instance of ", "threw "},
+                                            {"uncaught exception of type ", "threw "},
+                                            {"panicked at ", "panicked at "}};
+    static const char *const ends[] = {"\nnote: ",    "\nstack backtrace", "\nterminate called",
+                                       "\nlibc++abi", "\nthread '",        "\n\n"};
+    char text[160];
+
+    for (size_t i = 0; i < LATPUT_COUNT(starts); i++) {
+        const char *start = strstr(messages, starts[i][0]);
+        if (!start)
+            continue;
+        snprintf(text, sizeof text, "%s", start + strlen(starts[i][0]));
+        for (size_t j = 0; j < LATPUT_COUNT(ends); j++)
+            if (strstr(text, ends[j]))
+                *strstr(text, ends[j]) = '\0';
+        latput_append(error->text, sizeof error->text, "%s", starts[i][1]);
+        char *rest = text;
+        for (const char *word, *gap = ""; (word = strtok_r(rest, " \n", &rest)); gap = " ")
+            latput_append(error->text, sizeof error->text, "%s%s", gap, word);
+        return true;
+    }
+    return false;
+}
+
+/* What it last said, such as a failed assertion. */
+static void add_last_message(const char *messages, struct latput_error *error)
+{
+    const char *line = strrchr(messages, '\n');
+
+    if (*messages)
+        latput_append(error->text, sizeof error->text, " after printing \"%.160s\"",
+                      line ? line + 1 : messages);
 }
 
 /* The code under test may have written over the record, as over any memory. */
@@ -150,16 +184,20 @@ static void record_death(const struct latput_supervisor *supervisor, struct endi
     reply->blames_baseline =
         activity->phase == LATPUT_IN_BASELINE && member->slot->request.has_baseline;
     latput_fail(&reply->error, "%s", culprit);
+    char messages[MESSAGES_BYTES + 1];
+    const bool is_whole = read_messages(messages),
+               has_thrown = reply->signal && add_exception(messages, &reply->error);
     if (ending.how == TIMED_OUT)
         latput_append(reply->error.text, sizeof reply->error.text,
                       "timed out: no return within %g s (--timeout)",
                       supervisor->jobs->settings.timeout_seconds);
-    else if (reply->signal)
+    else if (reply->signal && !has_thrown)
         add_crash(supervisor, reply);
-    else
+    else if (!reply->signal)
         latput_append(reply->error.text, sizeof reply->error.text,
                       "exited with status %d instead of returning", WEXITSTATUS(ending.status));
-    add_last_message(&reply->error);
+    if (is_whole && !has_thrown)
+        add_last_message(messages, &reply->error);
     if (member->experiment->explain_death)
         member->experiment->explain_death(member->parameters, activity, reply);
 }

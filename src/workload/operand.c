@@ -67,13 +67,19 @@ static Workload *from_file(const char *path, const struct asset *shipped, GError
 static Workload *from_prototype(const char *text, GError **error)
 {
     g_autofree char *one_line = g_strdelimit(g_strdup(text), "\r\n", ' ');
-    Prototype *prototype =
-        prototype_parse(one_line, (Origin){text_format("prototype '%.200s'", one_line)}, error);
+    const Origin origin = {text_format("prototype '%.200s'", one_line)};
+    const char *scope = text_capture("^[^(]*?((?:\\w+::)+)\\w+\\s*\\(", one_line);
+    char *start = scope ? strstr(one_line, scope) : NULL;
+
+    if (start)
+        memset(start, ' ', strlen(scope));
+    Prototype *prototype = prototype_parse(one_line, origin, error);
 
     if (!prototype)
         return NULL;
     Workload *workload = workload_new(prototype->name);
     workload->prototype = prototype;
+    workload->cxx_name = scope ? text_format("%s%s", scope, prototype->name) : NULL;
     variant_named(workload->variants, "");
     return workload;
 }
@@ -108,4 +114,17 @@ Workload *workload_open(const char *operand, GError **error)
         return from_file(operand, NULL, error);
     workload_shipped_text(operand, error);
     return NULL;
+}
+
+Workload *workload_open_for_expressions(const char *operand, GError **error)
+{
+    const gboolean is_list = !*operand || g_str_equal(operand, "void") ||
+                             (strpbrk(operand, " *") && !g_file_test(operand, G_FILE_TEST_EXISTS) &&
+                              !text_capture("^([^(,\\[]*\\w)\\s*\\([^*]", operand));
+    Workload *workload = is_list ? from_prototype(text_format("void expr(%s)", operand), error)
+                                 : workload_open(operand, error);
+
+    if (workload)
+        workload->lacks_result_type = is_list;
+    return workload;
 }

@@ -10,3 +10,6 @@ char **workload_shipped_names(const char *group);
 
 /* The inputs file of the shipped workload NAME. */
 const char *workload_shipped_text(const char *name, GError **error);
+
+/* The same, or a list of parameters such as "int a, int b". */
+Workload *workload_open_for_expressions(const char *operand, GError **error);

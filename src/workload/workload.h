@@ -26,6 +26,8 @@ typedef struct {
     char *text;
     Prototype *prototype;
     gboolean header_may_declare; /* from `args` and `ret`, which a header's prototype overrules */
+    gboolean lacks_result_type;  /* of a list of parameters, until its expressions give one */
+    const char *cxx_name;        /* of a prototype such as "int ns::f(int)" */
     gboolean only_sign_counts;
     gboolean keeps_raw_rounds, skips_checks, is_exhaustive;
     GArray *includes, *sources, *feeds; /* of Phrase */

@@ -56,6 +56,12 @@ def emit_programs(guest):
     guest.emit("over", "run", "long over(const char *p, long n)", "neon.c", "--arg", "p=buffer(n)",
                "--cflags", "-include arm_neon.h", *QUICK)
 
+    body = "x > 1 ? exp(x) * 1.1 : i & 1 ? x * x + 0.3 : i"
+    guest.emit("expr-moved", "expr", "double x, int i", body, "--after", f"if (result != ({body})) __builtin_trap()",
+               *QUICK)
+    guest.emit("expr-counted", "expr", "long x", "x * x", *COUNTED)
+    guest.emit("expr-held", "expr", "double x, double y", "x * y + 0.3", *QUICK)
+
     guest.emit("insn", "insn", "mul x0, x1, x2", "fmla v0.4s, v1.4s, v2.4s", "--events", "instructions")
     guest.emit("asm", "asm", "add x0, x0, x1; mul x2, x0, x0; nop")
     guest.emit("table", "table", "instructions", *QUICK)
@@ -102,7 +108,7 @@ def jobs(guest):
         sysctl -qw kernel.perf_user_access=1
         job pmccntr /counted
         for name in events double cross broken crashes rivals shipped neon over insn asm table \\
-                test_guard signature* feed* chain-*; do
+                test_guard signature* feed* chain-* expr-*; do
             job $name /$name
         done
         job library /library 0.01 instructions
@@ -255,6 +261,13 @@ def test_instructions(jobs):
     assert latency(jobs["asm"].json()["results"][0]) == pytest.approx(3, abs=0.2)
     table = jobs["table"].json()["results"]
     assert sum(result["reciprocal-throughput"] is not None for result in table) > 0.9 * len(table) > 400
+
+
+def test_expressions(jobs):
+    moved, counted, held = (jobs[f"expr-{name}"].json()["results"][0] for name in ("moved", "counted", "held"))
+    assert moved["call"] == "inline" and "error" not in moved and "bl exp" in moved["listing"]
+    assert counted["listing"] == ["mul x0, x0, x0"] and instructions_of(counted) == pytest.approx([1, 1], abs=0.01)
+    assert [path["chain"] for path in held["paths"]] == ["link", "real", "real"]
 
 
 def test_without_a_pmu(guest):

@@ -6,6 +6,23 @@
 extern "C" long add_40(long);
 LATPUT_FUNCTION(timed, add_40, long, *row);
 
+// The wrong overload would fail the measurement.
+static long overloaded(long x)
+{
+    return add_40(x);
+}
+long overloaded(int)
+{
+    __builtin_trap();
+}
+long overloaded(const double &x)
+{
+    return add_40(static_cast<long>(x));
+}
+LATPUT_FUNCTION(by_value, overloaded, long, *row);
+LATPUT_FUNCTION(by_reference, overloaded, double, *row);
+LATPUT_FUNCTION(converted, add_40, int, *row);
+
 static void dependent(size_t iterations, void *)
 {
     for (long x = 1; iterations > 0; iterations--)
@@ -31,6 +48,13 @@ int main()
     latput_options options = {0.02, 30, LATPUT_COUNTER_AUTO, nullptr};
     latput_result function, loops, failed;
 
+    const double reals[] = {1, 2, 3};
+    const int narrow[] = {1, 2, 3};
+    latput_options hasty = {0.02, 0.02, LATPUT_COUNTER_AUTO, nullptr};
+    if (!latput_time_function(&by_value, inputs, 3, &hasty, &function) ||
+        !latput_time_function(&by_reference, reals, 3, &hasty, &function) ||
+        !latput_time_function(&converted, narrow, 3, &hasty, &function))
+        return 1;
     if (!latput_time_function(&timed, inputs, 3, &options, &function) ||
         !latput_time_loops(dependent, nullptr, nullptr, &options, &loops) ||
         loops.throughput.measured ||

@@ -45,6 +45,7 @@ static void describe(Workload *workload, const CaseOptions *options)
     g_autoptr(GHashTable) columns = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) shim = g_string_new(NULL);
     Unit unit = {session,
+                 session->tools,
                  options,
                  .workload = workload,
                  .specs = specs,

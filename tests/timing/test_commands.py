@@ -13,6 +13,12 @@ from truth import PRECISE, multiplications, within
 LONG = "long f(long x)"
 
 
+@x86_only
+def test_an_expression_is_timed_below_the_cost_of_a_call(latput):
+    [result] = latput.results("expr", "long x, long y", "x + y", *PATIENT)
+    assert latency(result) == pytest.approx(1, abs=0.1) and throughput(result) < 1.5
+
+
 def test_verdicts_and_ratios(latput):
     base, slower, faster = latput.results("compare", LONG, KNOWN, "--arg", "x=1", *PRECISE,
                                           *each("-f", "multiply_100", "multiply_200", "multiply_30"))

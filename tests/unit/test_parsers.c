@@ -1,6 +1,7 @@
 /* Seeded property tests of the readers of workloads. */
 #include "workload/inputs_file.h"
 #include "workload/operand.h"
+#include "workload/suite_file.h"
 #include "workload/sweep.h"
 #include "workload/values_file.h"
 
@@ -135,6 +136,36 @@ static void test_scraps(void)
     }
 }
 
+static void test_suites_keep_their_lines(void)
+{
+    static const char *const noise[] = {"", "  ", "# a = b", "; [c]", "\t#"},
+                             *const gaps[] = {"", " ", " \t"}, *const values[] = {"x=1",   "a = b",
+                                                                                  "'\\n'", "[1]",
+                                                                                  "f(#);", "é"};
+    g_autoptr(GRand) chance = g_rand_new_with_seed(6);
+
+    for (int run = 0; run < 300; run++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        Setting wanted[8];
+        for (guint i = 0; i < G_N_ELEMENTS(wanted); i++) {
+            wanted[i] = (Setting){"arg", PICK(chance, values), {.line = 2 * i + 2}};
+            g_string_append_printf(text, "%s\n%sArg%s=%s%s%s\n",
+                                   i == 3 ? "[one]" : PICK(chance, noise), PICK(chance, gaps),
+                                   PICK(chance, gaps), PICK(chance, gaps), wanted[i].value,
+                                   PICK(chance, gaps));
+        }
+        g_autoptr(GPtrArray) sections = suite_file_parse(text->str, "suite", NULL);
+        const GArray *settings = sections_find(sections, "one")->settings;
+        g_assert_cmpuint(settings->len, ==, G_N_ELEMENTS(wanted));
+        for (guint i = 0; i < settings->len; i++) {
+            const Setting *got = &g_array_index(settings, Setting, i);
+            g_assert_cmpstr(got->key, ==, wanted[i].key);
+            g_assert_cmpstr(got->value, ==, wanted[i].value);
+            g_assert_cmpuint(got->origin.line, ==, wanted[i].origin.line);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -142,6 +173,7 @@ int main(int argc, char **argv)
     g_test_add_func("/rows", test_rows_survive_comments_and_spacing);
     g_test_add_func("/values", test_values_keep_their_value);
     g_test_add_func("/ladders", test_ladders_rise_from_end_to_end);
+    g_test_add_func("/suites", test_suites_keep_their_lines);
     g_test_add_func("/scraps", test_scraps);
     return g_test_run();
 }

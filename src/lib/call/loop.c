@@ -2,6 +2,7 @@
 
 enum {
     UNROLL = 4,
+    SHORT_BODY_BYTES = 128,
     FARTHEST_OFFSET = 4096, /* that every architecture's loads reach */
     START_SPREAD = 1 << 13,
 };
@@ -17,6 +18,7 @@ struct loop_writer {
     const struct latput_design *design;
     const void *target;
     unsigned frame; /* the offset of the current call's */
+    bool is_stuck;  /* a body could not be moved */
 };
 
 static const struct latput_slot *first_linked(const struct latput_link *link,
@@ -147,6 +149,34 @@ static void load_early_slots(struct loop_writer *writer, size_t ahead)
             move(writer, kept, in_frame(writer, ahead + convention->slots[i].offset), 8);
 }
 
+/* Where SLOT stays from one body to the next, if it can: in its own register, or in a spare one. */
+static bool is_held(const struct loop_writer *writer, const struct latput_slot *slot,
+                    struct latput_operand *holder)
+{
+    const struct latput_body *body = writer->design->body;
+
+    *holder = slot->place;
+    if (!writer->design->holds_vectors || slot->place.file != LATPUT_VECTOR ||
+        feed_into(writer->design, slot->argument))
+        return false;
+    if (!(body->vectors_written >> slot->place.number & 1))
+        return true;
+    holder->number += LATPUT_FIRST_SPARE_VECTOR;
+    return slot->place.number < LATPUT_SPARE_VECTORS &&
+           !(body->vectors_named >> holder->number & 1);
+}
+
+static void load_held_slots(struct loop_writer *writer)
+{
+    const struct latput_convention *convention = &writer->call->convention;
+    struct latput_operand holder;
+
+    for (const struct latput_slot *slot = convention->slots;
+         slot < convention->slots + convention->slot_count; slot++)
+        if (is_held(writer, slot, &holder))
+            move(writer, holder, in_frame(writer, slot->offset), slot->bytes);
+}
+
 static void load_slot(struct loop_writer *writer, const struct latput_slot *slot, bool waits)
 {
     const struct latput_convention *convention = &writer->call->convention;
@@ -155,6 +185,11 @@ static void load_slot(struct loop_writer *writer, const struct latput_slot *slot
     struct latput_operand to = is_on_stack ? scratch : slot->place,
                           from = in_frame(writer, slot->offset), kept;
 
+    if (is_held(writer, slot, &kept)) {
+        if (kept.number != to.number)
+            move(writer, to, kept, latput_max(slot->bytes, 16));
+        return;
+    }
     from = is_early(writer, slot, &kept) ? kept : from;
     if (feed && !slot->is_stack_address) {
         if (feed->from == LATPUT_RESULT && feeds_registers(writer))
@@ -251,7 +286,10 @@ static void write_call(struct loop_writer *writer)
     load_early_slots(writer, design->frame_bytes);
     if (writer->call->is_variadic)
         latput_emit_variadic(&writer->code, convention->vectors_used);
-    latput_emit_call(&writer->code, writer->target);
+    if (!design->body)
+        latput_emit_call(&writer->code, writer->target);
+    else if (has_results)
+        writer->is_stuck |= !latput_emit_body(&writer->code, writer->target, design->body);
     if (design->is_fenced)
         latput_emit_fence(&writer->code);
     if (link->slots) {
@@ -288,11 +326,17 @@ latput_loop *latput_loop_build(struct latput_code_buffer *buffer, const void *fu
     load_early_slots(&writer, 0);
     if (feeds_registers(&writer))
         move_results(&writer, false);
-    for (unsigned calls = UNROLL * design->frame_bytes <= FARTHEST_OFFSET ? UNROLL : 1; calls > 0;
-         calls /= UNROLL) {
+    /* The loop's own branch would show beside a body of a few instructions. */
+    unsigned calls =
+        design->body && design->body->bytes <= SHORT_BODY_BYTES ? UNROLL * UNROLL : UNROLL;
+    while (calls > 1 && calls * design->frame_bytes > FARTHEST_OFFSET)
+        calls /= UNROLL;
+    for (; calls > 0; calls /= UNROLL) {
         unsigned char *top = latput_emit_loop_top(code);
         for (unsigned i = 0; i < calls; i++) {
             writer.frame = i * design->frame_bytes;
+            if (i == 0)
+                load_held_slots(&writer);
             write_call(&writer);
         }
         latput_emit_loop_end(code, top, calls, design->frame_bytes);
@@ -301,5 +345,9 @@ latput_loop *latput_loop_build(struct latput_code_buffer *buffer, const void *fu
     if (feeds_registers(&writer))
         move_results(&writer, true);
     latput_emit_leave(code);
+    if (writer.is_stuck)
+        return latput_fail(error, "its code refers to something in a way that cannot be copied "
+                                  "into a loop; time a function around it with latput run"),
+               NULL;
     return latput_code_end(buffer, code, error) ? (latput_loop *)entry : NULL;
 }

@@ -24,11 +24,15 @@ enum latput_callee {
 
 struct latput_design {
     enum latput_callee callee;
+    const struct latput_body *body; /* stands for each call; an empty function's is nothing */
     struct latput_link link;
     /* Outputs that become values of the next call. From one run to the next, and where they have
      * no register, they pass through the memory that the frame gives for them. */
     struct latput_feed feeds[LATPUT_MAX_FEEDS];
     size_t feed_count;
+    /* Vector arguments are loaded once for several copies of a plain body, since a core may load
+     * them more slowly than it computes. */
+    bool holds_vectors;
     bool stores_results;
     bool is_fenced; /* each call ends before the next starts */
     /* Slots that are loaded a call ahead, as far as registers last. A store whose address comes

@@ -9,6 +9,7 @@
 #include "lib/stats/thresholds.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -59,16 +60,17 @@ static bool open_side(const struct latput_comparison *comparison, struct arena *
         return false;
     call->convention.keeps_vectors =
         comparison->keeps_vectors[side] && (arena->pair.narrow || comparison->keeps_vectors[!side]);
-    arena->guarded[is_narrow] =
-        (struct latput_guarded_call){domain->signature,
-                                     domain->inputs,
-                                     call,
-                                     comparison->activity,
-                                     comparison->seed,
-                                     .owns_process = true,
-                                     .skips_init = number > 0 && !latput_has_states(domain->inputs),
-                                     is_narrow ? arena->narrow_row : NULL,
-                                     .domain = number};
+    arena->guarded[is_narrow] = (struct latput_guarded_call){
+        domain->signature,
+        domain->inputs,
+        call,
+        comparison->activity,
+        comparison->seed,
+        .owns_process = true,
+        .skips_init = number > 0 && !latput_has_states(domain->inputs),
+        is_narrow ? arena->narrow_row : NULL,
+        .domain = number,
+        arena->pair.narrow ? NULL : comparison->domains[!side][number].inputs};
     return latput_guarded_open(&arena->guarded[is_narrow], comparison->error);
 }
 
@@ -150,7 +152,8 @@ static void crash_again(struct arena *arena, const struct latput_search *search)
     arena->guarded->locates_faults = true;
     arena->pair.manner.recovers = false;
     arena->pair.details = NULL;
-    lseek(STDERR_FILENO, 0, SEEK_SET);
+    if (arena->guarded->signal != SIGABRT)
+        lseek(STDERR_FILENO, 0, SEEK_SET);
     if (latput_guarded_load(arena->guarded, &ignored))
         latput_pair_run(&arena->pair);
 }

@@ -173,6 +173,8 @@ static bool load_buffer(struct latput_guarded_call *guarded, size_t number,
 
 static void run_init(struct latput_guarded_call *guarded)
 {
+    if (!guarded->skips_init && guarded->other && guarded->other->init != guarded->inputs->init)
+        latput_run_hook(guarded->other->init, guarded->row, guarded->activity, LATPUT_IN_INIT);
     if (!guarded->skips_init)
         latput_run_hook(guarded->inputs->init, guarded->row, guarded->activity, LATPUT_IN_INIT);
     guarded->is_initialized = true;
@@ -251,6 +253,8 @@ static void ready_row(struct latput_guarded_call *guarded)
     if (!guarded->is_evaluated)
         latput_evaluate(evaluator, LATPUT_AFTER_INIT, 1, guarded->row, 1);
     guarded->is_evaluated = true;
+    if (guarded->other && guarded->other->reset != guarded->inputs->reset)
+        latput_run_hook(guarded->other->reset, guarded->row, guarded->activity, LATPUT_IN_RESET);
     latput_run_hook(guarded->inputs->reset, guarded->row, guarded->activity, LATPUT_IN_RESET);
     /* What the set-up has written is part of the input. */
     for (size_t i = 0; guarded->inputs->reset && i < guarded->inputs->buffer_count; i++)

@@ -36,6 +36,8 @@ struct latput_guarded_call {
     unsigned char *row;  /* the activity's, unless the caller gives another */
     bool locates_faults; /* in guard pages, as the activity's crash */
     size_t domain;       /* its number */
+    const struct latput_inputs
+        *other; /* of a baseline from another build, whose own data its hooks set up */
 
     const void *function;
     enum latput_phase phase;

@@ -247,7 +247,9 @@ static bool examine(struct latput_search *search, struct latput_error *error,
         !fails_again(search) || (*reason = latput_find_reason(pair)) == LATPUT_BY_CHANCE ||
         !fails_again(search))
         return false;
-    latput_shrink(pair, latput_max(search->count, 1), search->tries);
+    /* A C++ runtime says what was thrown only the first time. */
+    if (guarded->signal != SIGABRT)
+        latput_shrink(pair, latput_max(search->count, 1), search->tries);
     if (!fails_again(search))
         return false;
     *reason = latput_find_reason(pair);

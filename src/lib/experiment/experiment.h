@@ -52,6 +52,7 @@ struct latput_job_slot {
 /* What all the jobs of one set share with their steps. */
 struct latput_shared {
     double precision, max_seconds;
+    double ratio_limit;      /* of a gate; or 0 */
     double patience_seconds; /* left for waiting, after which samples count even if disturbed */
     bool owns_process;
     struct latput_timebase base;

@@ -1,6 +1,7 @@
 /* The parameters of the experiment "function". */
 #pragma once
 
+#include "emit.h"
 #include "lib/check/comparison.h"
 
 /* Without an address, SYMBOL is looked up in LIBRARY, or without that in libc and libm. */
@@ -9,6 +10,7 @@ struct latput_target {
     const char *library, *symbol;
     const char *file;   /* that holds it, for the user; if NULL, a shared library's path is given */
     bool keeps_vectors; /* as its calling convention promises */
+    const struct latput_body *body; /* of an expression, which the loops hold in place of a call */
 };
 
 struct latput_function_job {

@@ -219,7 +219,7 @@ bool latput_call_task(struct latput_call_task *task, struct latput_subject *subj
     *task =
         (struct latput_call_task){{prepare_one_row, 1 << 24, .recovery_samples = 1},
                                   subject,
-                                  {callees[loop]},
+                                  {callees[loop], subject->job->target.body},
                                   {latput_frame_bytes(&plan->call, false), plan->reuses_buffers}};
     subject->frames.rows.order = LATPUT_INDEPENDENT;
     subject->frames.calls_since_reset = 0;
@@ -229,6 +229,9 @@ bool latput_call_task(struct latput_call_task *task, struct latput_subject *subj
         task->design.stores_results = plan->call.convention.result_count > 0;
         task->layout.frame_bytes = latput_frame_bytes(&plan->call, true);
     }
+    task->design.holds_vectors = !task->design.link.slots && !task->design.is_fenced &&
+                                 task->design.body && task->design.body->is_plain &&
+                                 subject->frames.rows.listed == 0;
     task->design.early_slots = early_slots(subject, &task->design);
     if (loop == LATPUT_LOOP_THROUGHPUT || loop == LATPUT_LOOP_LATENCY ||
         loop == LATPUT_LOOP_LONGER) {

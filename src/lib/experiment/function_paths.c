@@ -247,6 +247,31 @@ static bool add_real_chains(struct latput_subject *subject, unsigned number, uns
     return true;
 }
 
+static bool can_feed_itself(const struct latput_subject *subject)
+{
+    const struct latput_signature *signature = subject->job->signature;
+    const struct latput_body *body = subject->job->target.body;
+    bool can = body && body->is_plain && subject->plan->path_count == 1 &&
+               signature->argument_count < LATPUT_MAX_PATHS &&
+               subject->plan->paths->link.from.file == LATPUT_VECTOR &&
+               subject->plan->call.convention.result_count == 1;
+
+    for (size_t i = 0; can && i < signature->argument_count; i++)
+        can = signature->members[i].type->size == signature->result->size &&
+              signature->members[i].type->fields->kind == signature->result->fields->kind;
+    return can;
+}
+
+/* A core may pass a sum to the next addition sooner than to a link. */
+static bool add_chains_of_reals(struct latput_subject *subject)
+{
+    for (unsigned i = 0; i < subject->job->signature->argument_count; i++)
+        if (subject->plan->paths->arguments >> i & 1 &&
+            !add_path(subject, (struct latput_path){.feeds = {{LATPUT_RESULT, i}}, 1}))
+            return false;
+    return true;
+}
+
 bool latput_find_paths(struct latput_subject *subject)
 {
     const struct latput_function_job *job = subject->job;
@@ -284,5 +309,5 @@ bool latput_find_paths(struct latput_subject *subject)
         if (!add_links(subject, path))
             return false;
     }
-    return true;
+    return !can_feed_itself(subject) || add_chains_of_reals(subject);
 }

@@ -158,6 +158,20 @@ static void prefer_real_chains(const struct reduction *reduction)
         }
 }
 
+/* An expression's own results may turn subnormal, and so slow, where those of its link stay as
+ * drawn. */
+static void prefer_quicker_chain(const struct reduction *reduction)
+{
+    struct latput_metric *link = reduction->result->metrics + FIRST_PATH;
+    bool is_slower = false;
+
+    for (size_t i = 1; i < reduction->plan->path_count; i++)
+        is_slower |= link[i].figure.cycles > link->figure.cycles && !link[i].figure.at_floor;
+    for (size_t i = 0; i < reduction->plan->path_count; i++)
+        if ((i > 0) == is_slower)
+            link[i].role = LATPUT_SIDE_PATH;
+}
+
 static const char *why_no_latency(const struct reduction *reduction)
 {
     const struct latput_signature *signature = reduction->job->signature;
@@ -180,7 +194,11 @@ void latput_reduce_function(const void *parameters, const void *any_plan,
                    true);
     for (int i = 0; i < (int)plan->path_count; i++)
         add_path_metric(&reduction, i);
-    prefer_real_chains(&reduction);
+    if (plan->path_count > 1 && plan->paths[1].feed_count &&
+        plan->paths[1].feeds->from == LATPUT_RESULT)
+        prefer_quicker_chain(&reduction);
+    else
+        prefer_real_chains(&reduction);
     for (size_t i = FIRST_PATH; i < result->metric_count; i++)
         result->metrics[i].needs_precision =
             &result->metrics[i] == latput_headline(result, LATPUT_HEADLINE_LATENCY);
@@ -278,7 +296,7 @@ void latput_describe_function(struct latput_json *json, const void *parameters,
     latput_describe_checks(json, plan, result);
     if (latput_has_failed(result))
         return;
-    latput_json_string(json, "call", "direct");
+    latput_json_string(json, "call", job->target.body ? "inline" : "direct");
     if (job->inputs->lanes > 1)
         latput_json_number(json, "lanes", job->inputs->lanes);
     latput_json_string(json, "order", latput_keeps_order(job->inputs) ? "trace" : "random");

@@ -204,10 +204,26 @@ static uint64_t wanted_loops(const struct latput_measurement *member, size_t min
     return loops;
 }
 
+/* A gate needs only to know that a ratio is near 1, or above its limit. */
+static bool is_judged(const struct latput_measurement_set *set,
+                      const struct latput_measurement *member, int headline)
+{
+    const struct latput_ratio *ratio = &member->result.ratios[headline];
+    const struct latput_metric *metric = latput_headline(&member->result, headline);
+    const double limit = set->shared->ratio_limit, reach = LATPUT_GATE_REACH * (limit - 1);
+
+    return !metric || ratio->converged || metric->figure.at_floor || metric->figure.not_chained ||
+           ratio->low > limit ||
+           (ratio->ratio <= limit && ratio->high <= 1 + reach && ratio->low >= 1 - reach);
+}
+
 static bool wants_more(const struct latput_measurement_set *set,
                        const struct latput_measurement *member)
 {
     const struct latput_ratio *ratios = member->result.ratios;
+    if (set->shared->ratio_limit > 0 && latput_is_comparison(set))
+        return member->history.count - member->dropped_rounds < goal_of(set, member).min_rounds ||
+               !is_judged(set, member, 0) || !is_judged(set, member, 1);
     return wanted_loops(member, goal_of(set, member).min_rounds, false) || !ratios[0].converged ||
            !ratios[1].converged;
 }

@@ -219,8 +219,9 @@ static void estimate(struct latput_metric *metric, const struct latput_recipe *r
     }
     figure->kernel_time = history->base->pmu && view.count == LATPUT_ELAPSED;
     if (recipe->floor != LATPUT_NO_LOOP && less == LATPUT_NO_LOOP)
-        figure->at_floor = figure->cycles < LATPUT_FLOOR_FACTOR * cycles_of(&view, recipe->floor) +
-                                                LATPUT_FLOOR_CYCLES;
+        figure->at_floor =
+            figure->cycles < LATPUT_FLOOR_FACTOR * cycles_of(&view, recipe->floor) +
+                                 fmin(LATPUT_FLOOR_CYCLES, cycles_of(&view, recipe->floor) / 8);
     add_events(figure, view, recipe);
 }
 

@@ -190,6 +190,14 @@
  * that only if it is this much longer, since it adds loads and stalls of its own. */
 #define LATPUT_MEMORY_LINK_FACTOR 2.0
 
+/* A gate is to catch twice its limit, so an interval that ends well short of that clears a ratio.
+ */
+#define LATPUT_GATE_REACH 1.5
+/* For each side of its first attempt, and doubled for each further one. Waits may take thrice as
+ * long. */
+#define LATPUT_GATE_SECONDS 0.08
+#define LATPUT_GATE_PATIENCE 3
+
 /* Checks. */
 
 /* Inputs for each part of a comparison: some 40 ms in all for cheap code, and enough for the rarest

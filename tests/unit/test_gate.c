@@ -1,0 +1,54 @@
+/* The paired gate's rules, on scripted attempts. */
+#include "report/gate.h"
+
+#define LIMIT 1.01
+
+struct ratio {
+    double value, half_width;
+};
+
+static json_t *attempt_of(struct ratio ratio, gboolean is_at_floor)
+{
+    return json_pack("[{}, {s:{s:b}, s:{s:{s:f, s:f, s:f}}}]", "reciprocal-throughput", "at-floor",
+                     is_at_floor, "versus", "reciprocal-throughput", "ratio", ratio.value, "low",
+                     ratio.value - ratio.half_width, "high", ratio.value + ratio.half_width);
+}
+
+/* The gate must ask for exactly the RATIOS, which end in a zero. */
+static void expect(const char *verdict, gboolean is_at_floor, const struct ratio *ratios)
+{
+    json_auto_t *attempts = json_array();
+
+    for (; ratios->value > 0; ratios++) {
+        json_array_append_new(attempts, attempt_of(*ratios, is_at_floor));
+        g_assert_cmpint(gate_judge(attempts, LIMIT), ==, ratios[1].value > 0);
+    }
+    const json_t *last = json_array_get(json_array_get(attempts, json_array_size(attempts) - 1), 1);
+    g_assert_cmpstr(json_string_value(json_object_get(json_object_get(last, "gate"), "verdict")),
+                    ==, verdict);
+    g_assert_cmpint(gate_is_tripped(last), ==, g_str_equal(verdict, "tripped"));
+}
+
+#define EXPECT(VERDICT, ...) expect(VERDICT, FALSE, (struct ratio[]){__VA_ARGS__, {0}})
+
+static void test_rules(void)
+{
+    const struct ratio same = {1, 0.005}, slower = {1.02, 0.005}, wide = {1, 0.05},
+                       wide_and_high = {1.03, 0.05};
+
+    EXPECT("passed", same);
+    EXPECT("passed", slower, slower, same);
+    EXPECT("passed", wide, same);
+    EXPECT("tripped", slower, slower, slower);
+    EXPECT("tripped", wide, slower, wide_and_high, slower, slower);
+    EXPECT("unsettled", wide, wide);
+    EXPECT("unsettled", slower, wide, wide, slower, wide_and_high);
+    expect("passed", TRUE, (struct ratio[]){slower, {0}});
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/gate/rules", test_rules);
+    return g_test_run();
+}
