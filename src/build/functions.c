@@ -246,11 +246,12 @@ static gboolean queue_workload(const struct queue *queue, const GPtrArray *build
                                GError **error)
 {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
-    Unit *unit = NULL;
+    const Unit *first = builder_unit(queue->builders->pdata[0], operand);
 
     /* The newest first, whose errors say most. */
     for (guint i = builds->len; i-- > 0;) {
-        if (!(unit = builder_unit(queue->builders->pdata[i], operand)))
+        Unit *unit = builder_unit(queue->builders->pdata[i], operand);
+        if (!unit)
             return TRUE;
         if (unit->error) {
             pass_on(queue, builds, i, g_steal_pointer(&unit->error),
@@ -266,10 +267,10 @@ static gboolean queue_workload(const struct queue *queue, const GPtrArray *build
     if (entries->len > MAX_FUNCTIONS)
         return bad_input(error, "more functions than the limit of %d", MAX_FUNCTIONS);
     JobList *list = session_new_list(
-        queue->session, queue->request->name ? queue->request->name : unit->name, FUNCTION_WEIGHT);
-    list->program = unit->program ? unit->program : queue->common;
-    for (guint i = 0; i < unit->cases->len; i++) {
-        json_auto_t *head = head_of(unit->workload, unit->options, unit->cases->pdata[i]);
+        queue->session, queue->request->name ? queue->request->name : first->name, FUNCTION_WEIGHT);
+    list->program = first->program ? first->program : queue->common;
+    for (guint i = 0; i < first->cases->len; i++) {
+        json_auto_t *head = head_of(first->workload, first->options, first->cases->pdata[i]);
         for (guint j = 0; j < entries->len; j++)
             add_job(queue, &g_array_index(entries, struct entry, j), head, i, list);
     }

@@ -39,6 +39,7 @@ struct suite {
 static void suite_clear(struct suite *suite)
 {
     g_strfreev(suite->words);
+    g_strfreev(suite->names);
     g_clear_pointer(&suite->sections, g_ptr_array_unref);
     g_clear_pointer(&suite->old_sections, g_ptr_array_unref);
     g_hash_table_unref(suite->prepared);
@@ -309,7 +310,7 @@ enum status command_suite(int argc, char **argv, GError **error)
         return bad_input(error, "--emit does not go with a suite; use it with latput run"),
                STATUS_BAD_INPUT;
     const char *path = options.file ? options.file : "latput.ini";
-    g_auto(GStrv) names = suite.names = g_strdupv(argv + 1);
+    suite.names = g_strdupv(argv + 1);
     suite.temporary = measuring.session->tools->folder;
     suite.document = measuring.session->document;
     if (!read_sections(&suite, path, error) || !open_revision(&suite, &options, path, error) ||

@@ -17,7 +17,7 @@ static const char *describe_run(Pool *pool, const Run *run, const char *title)
     if (!isnan(run->ghz))
         title = pool_printf(pool, "%s at %.2f GHz", title, run->ghz);
     title = pool_join(pool, title, "; ", describe_counter(pool, run));
-    if (!isnan(run->confidence))
+    if (!isnan(run->confidence) && !run->against)
         title = pool_printf(pool, "%s; ± is a %g%% interval", title, 100 * run->confidence);
     return title;
 }

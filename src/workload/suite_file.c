@@ -36,6 +36,19 @@ static gboolean add_section(GPtrArray *sections, const char *typed, GArray *comm
     return TRUE;
 }
 
+/* Without a comment after it, or quotes around all of it. */
+static const char *bare_value(const char *value)
+{
+    const char *comment = syntax_find(value, "#");
+    const char *bare =
+        syntax_trimmed(value, comment && comment > value && g_ascii_isspace(comment[-1]) && *comment
+                                  ? comment
+                                  : value + strlen(value));
+    const char *inner = text_capture("^(?|\"([^\"]*)\"|'([^']*)')$", bare);
+
+    return inner ? inner : bare;
+}
+
 /* GLib gets each line on its own, since it tells no line numbers and keeps only a key's last value.
  */
 static gboolean parse_line(GPtrArray *sections, GArray *common, const char *line, Origin origin,
@@ -59,7 +72,7 @@ static gboolean parse_line(GPtrArray *sections, GArray *common, const char *line
                             MAX_SETTINGS);
     g_autofree char *key = g_strdelimit(g_ascii_strdown(keys[0], -1), "_", '-');
     g_autofree char *value = g_key_file_get_value(parsed, group, keys[0], NULL);
-    g_array_append_val(settings, ((Setting){text_intern(key), text_intern(value), origin}));
+    g_array_append_val(settings, ((Setting){text_intern(key), bare_value(value), origin}));
     return TRUE;
 }
 
@@ -67,7 +80,10 @@ GPtrArray *suite_file_parse(const char *text, const char *file, GError **error)
 {
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func(section_free);
     g_autoptr(GArray) common = g_array_new(FALSE, FALSE, sizeof(Setting));
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GString) plain = g_string_new(text);
+
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_auto(GStrv) lines = g_strsplit(plain->str, "\n", -1);
 
     for (guint i = 0; lines[i]; i++)
         if (!strchr("#;", *g_strstrip(lines[i])) &&

@@ -42,7 +42,8 @@ def test_all_or_by_name_into_one_document(project):
 
 
 def test_a_suite_as_people_type_it(project):
-    project.write("latput.ini", "\ufeff; mine\r\n  [ first ]\r\nWorkload=long f(long x)\r\n\r\n\tCODE = f.c  \r\n"
+    project.write("latput.ini", "\ufeff; mine\r\n  [ first ]\r\nWorkload=\"long\u00a0f(long x)\"\r\n\r\n"
+                                "\tCODE = f.c  # mine\r\n"
                                 "define = STEPS=1; ERROR=0\r\narg = x=choice('\\n', ';')\r\nRaw_Rounds = Yes")
     [result] = project.results("suite", *HASTY)
     assert result["inputs"] == {"x": "choice('\\n', ';')"} and "raw-rounds" in result["reciprocal-throughput"]

@@ -14,14 +14,15 @@ static json_t *attempt_of(struct ratio ratio, gboolean is_at_floor)
                      ratio.value - ratio.half_width, "high", ratio.value + ratio.half_width);
 }
 
-/* The gate must ask for exactly the RATIOS, which end in a zero. */
-static void expect(const char *verdict, gboolean is_at_floor, const struct ratio *ratios)
+/* The gate must ask for exactly those RATIOS. */
+static void expect(const char *verdict, gboolean is_at_floor, const struct ratio *ratios,
+                   size_t count)
 {
     json_auto_t *attempts = json_array();
 
-    for (; ratios->value > 0; ratios++) {
-        json_array_append_new(attempts, attempt_of(*ratios, is_at_floor));
-        g_assert_cmpint(gate_judge(attempts, LIMIT), ==, ratios[1].value > 0);
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(attempts, attempt_of(ratios[i], is_at_floor));
+        g_assert_cmpint(gate_judge(attempts, LIMIT), ==, i + 1 < count);
     }
     const json_t *last = json_array_get(json_array_get(attempts, json_array_size(attempts) - 1), 1);
     g_assert_cmpstr(json_string_value(json_object_get(json_object_get(last, "gate"), "verdict")),
@@ -29,7 +30,9 @@ static void expect(const char *verdict, gboolean is_at_floor, const struct ratio
     g_assert_cmpint(gate_is_tripped(last), ==, g_str_equal(verdict, "tripped"));
 }
 
-#define EXPECT(VERDICT, ...) expect(VERDICT, FALSE, (struct ratio[]){__VA_ARGS__, {0}})
+#define EXPECT(VERDICT, ...)                              \
+    expect(VERDICT, FALSE, (struct ratio[]){__VA_ARGS__}, \
+           G_N_ELEMENTS(((struct ratio[]){__VA_ARGS__})))
 
 static void test_rules(void)
 {
@@ -43,7 +46,7 @@ static void test_rules(void)
     EXPECT("tripped", wide, slower, wide_and_high, slower, slower);
     EXPECT("unsettled", wide, wide);
     EXPECT("unsettled", slower, wide, wide, slower, wide_and_high);
-    expect("passed", TRUE, (struct ratio[]){slower, {0}});
+    expect("passed", TRUE, &slower, 1);
 }
 
 int main(int argc, char **argv)

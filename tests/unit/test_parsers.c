@@ -139,9 +139,8 @@ static void test_scraps(void)
 static void test_suites_keep_their_lines(void)
 {
     static const char *const noise[] = {"", "  ", "# a = b", "; [c]", "\t#"},
-                             *const gaps[] = {"", " ", " \t"}, *const values[] = {"x=1",   "a = b",
-                                                                                  "'\\n'", "[1]",
-                                                                                  "f(#);", "é"};
+                             *const gaps[] = {"", " ", " \t"},
+                             *const values[] = {"x=1", "a = b", "c='\\n'", "[1]", "f(#);", "é"};
     g_autoptr(GRand) chance = g_rand_new_with_seed(6);
 
     for (int run = 0; run < 300; run++) {
