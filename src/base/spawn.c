@@ -94,9 +94,10 @@ static char **environment_for(const Step *step, const char *folder)
             g_strjoin(":", step->library_path, inherited && *inherited ? inherited : NULL, NULL);
         environment = g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
     }
-    if (step->variable) {
-        g_auto(GStrv) parts = g_strsplit(step->variable, "=", 2);
-        environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
+    for (const char *const *variable = step->variables; variable && *variable; variable++) {
+        g_auto(GStrv) parts = g_strsplit(*variable, "=", 2);
+        environment = parts[1] ? g_environ_setenv(environment, parts[0], parts[1], TRUE)
+                               : g_environ_unsetenv(environment, parts[0]);
     }
     return g_environ_setenv(environment, "LC_ALL", "C", TRUE);
 }

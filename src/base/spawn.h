@@ -6,11 +6,11 @@
 /* One run of a program. */
 typedef struct {
     GPtrArray *argv;
-    const char *product;        /* the file that it makes; optional */
-    const char *library_path;   /* searched before LD_LIBRARY_PATH; optional */
-    const char *variable;       /* NAME=VALUE, for its environment; optional */
-    const char *working_folder; /* optional */
-    char *output;               /* all that it printed */
+    const char *product;          /* the file that it makes; optional */
+    const char *library_path;     /* searched before LD_LIBRARY_PATH; optional */
+    const char *const *variables; /* NAME=VALUE to set, or NAME to unset; optional */
+    const char *working_folder;   /* optional */
+    char *output;                 /* all that it printed */
     gboolean succeeded;
     GPid process;
     int output_fd;

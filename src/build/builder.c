@@ -60,7 +60,7 @@ static Unit *open_unit(Builder *builder, const char *operand, const GPtrArray *a
 
     *unit = (Unit){builder->session,
                    builder->code.tools,
-                   &request->cases,
+                   &builder->cases,
                    .number = count++,
                    .name = operand,
                    .shim = g_string_new(NULL),
@@ -81,8 +81,8 @@ static Unit *open_unit(Builder *builder, const char *operand, const GPtrArray *a
         unit->targets[unit->target_count++] =
             (Target){*name, *name, .is_expression = request->expressions != NULL};
     unit->header_declares = workload->header_may_declare && unit_header(unit, 0);
-    cases_apply_options(workload, &request->cases, assignments);
-    unit->specs = cases_possible_specs(workload, &request->cases);
+    cases_apply_options(workload, &builder->cases, assignments);
+    unit->specs = cases_possible_specs(workload, &builder->cases);
     builder->session->options->settings.keeps_raw_rounds |= workload->keeps_raw_rounds;
     check_headers(unit, &unit->error);
     return unit;
@@ -248,6 +248,22 @@ static gboolean open_units(Builder *builder, const GPtrArray *programs, GError *
     return assignments != NULL;
 }
 
+static gboolean check_command(const Builder *builder, GError **error)
+{
+    const gboolean is_for_rust = builder->build->tools.rustc != NULL;
+    gboolean compiles = !builder->build->command;
+
+    FOR_EACH_FILE (file, &builder->code)
+        compiles |= file->step && g_str_has_suffix(file->path, ".rs") == is_for_rust;
+    for (guint i = 0; i < builder->units->len && !is_for_rust; i++) {
+        const Unit *unit = builder->units->pdata[i];
+        compiles |= unit->error || unit->targets->link;
+    }
+    return compiles ||
+           bad_input(error, "--build '%s' has no source to compile%s", builder->build->command,
+                     is_for_rust ? "" : "; for Rust, start it with rustc");
+}
+
 static gboolean build_units(Builder *builder, GError **error)
 {
     Code *code = &builder->code;
@@ -262,7 +278,8 @@ static gboolean build_units(Builder *builder, GError **error)
     }
     return probe_units(code->tools, builder->units, error) && code_read(code, error) &&
            choose_functions(builder, error) && make_cases(builder->units, error) &&
-           describe_units(builder, error) && code_finish(code, error);
+           describe_units(builder, error) && check_command(builder, error) &&
+           code_finish(code, error);
 }
 
 Builder *builder_run(Session *session, const FunctionRequest *request, const Build *build,
@@ -274,7 +291,9 @@ Builder *builder_run(Session *session, const FunctionRequest *request, const Bui
     if (!tools)
         return NULL;
     Builder *builder = g_new(Builder, 1);
-    *builder = (Builder){session, request, build, g_ptr_array_new_with_free_func(unit_free)};
+    *builder = (Builder){session, request, build, g_ptr_array_new_with_free_func(unit_free),
+                         .cases = request->cases};
+    builder->cases.includes = build->includes ? build->includes : builder->cases.includes;
     if (code_open(&builder->code, tools, build->files, build->functions, programs != NULL, error) &&
         check_count(&builder->code, error) && open_units(builder, programs, error) &&
         build_units(builder, error))

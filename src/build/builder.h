@@ -11,6 +11,7 @@ typedef struct {
     const Build *build;
     GPtrArray *units;
     Code code;
+    CaseOptions cases;
 } Builder;
 
 /* PROGRAMS, if there are several builds, has the one that they share for each workload. A unit that

@@ -7,6 +7,7 @@ static void build_free(gpointer any)
 {
     Build *build = any;
     toolchain_options_clear(&build->tools);
+    g_strfreev(build->includes);
     g_strfreev(build->files);
     g_strfreev(build->functions);
     g_free(build);
@@ -26,8 +27,8 @@ static void append_word(GString *line, const char *start, const char *word)
 /* A header that git lacks, such as a generated one, is the work tree's. */
 static void add_fallback(GString *flags, const Checkout *checkout, const char *folder)
 {
-    if (checkout_path(checkout, folder) != folder)
-        append_word(flags, "-idirafter ", folder);
+    if (checkout_holds(checkout, folder))
+        append_word(flags, "-idirafter ", text_absolute_path(folder));
 }
 
 static char **folders_in(const Checkout *checkout, char **folders, GString *flags)
@@ -46,9 +47,10 @@ static char **folders_in(const Checkout *checkout, char **folders, GString *flag
 static void append_flags(GString *flags, const Checkout *checkout, char **words)
 {
     for (; words && *words; words++) {
-        const char *option = checkout->folder
-                                 ? text_capture("^(-I|-iquote|-isystem|-include|-imacros)", *words)
-                                 : NULL;
+        const char *option =
+            checkout->folder
+                ? text_capture("^(-I|-L|-iquote|-isystem|-idirafter|-include|-imacros)", *words)
+                : NULL;
         const char *path = !option                    ? NULL
                            : (*words)[strlen(option)] ? *words + strlen(option)
                                                       : words[1];
@@ -59,7 +61,9 @@ static void append_flags(GString *flags, const Checkout *checkout, char **words)
         words += path == words[1];
         const char *old = checkout_path(checkout, path);
         append_word(flags, text_format("%s ", option),
-                    g_file_test(old, G_FILE_TEST_EXISTS) ? old : path);
+                    g_file_test(old, G_FILE_TEST_EXISTS) || g_str_equal(option, "-L") ? old
+                    : g_file_test(path, G_FILE_TEST_EXISTS) ? text_absolute_path(path)
+                                                            : path);
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
             add_fallback(flags, checkout, path);
     }
@@ -76,7 +80,7 @@ static gboolean take_command(ToolchainOptions *tools, GString *flags, const char
         return FALSE;
     char **word = words;
     for (; word && *word && **word != '-'; word++)
-        append_word(compiler, "", *word);
+        append_word(compiler, "", strchr(*word, '/') ? text_absolute_path(*word) : *word);
     if (text_capture("(rustc[^/']*)'$", compiler->str)) {
         tools->rustc = g_strdup(command);
         return TRUE;
@@ -117,12 +121,21 @@ static gboolean add_build(GPtrArray *builds, const CodeOptions *code, const Tool
                           .library_folders = folders_in(checkout, tools->library_folders, NULL),
                           .libraries = g_strdupv(tools->libraries),
                           .checkout = *checkout},
-                g_strdupv(code->files),
+                .files = g_strdupv(code->files),
                 g_strdupv(code->functions),
                 !command && !checkout->folder};
+    build->command = text_intern(command);
     g_ptr_array_add(builds, build);
     if (!toolchain_split("--cflags", tools->cflags, &words, error))
         return FALSE;
+    /* All builds are linked with the work tree's flags. */
+    for (char **word = words; checkout->folder && word && *word; word++)
+        if (text_capture("^([^-].*\\.(o|a|so)|-l.+)$", *word) &&
+            !text_capture("^-l([cm]|pthread|dl|rt)$", *word))
+            return bad_input(error,
+                             "'%s' is among the flags, where a revision cannot have its own; give "
+                             "it as code, or as a library",
+                             *word);
     append_flags(flags, checkout, words);
     if (command && !take_command(&build->tools, flags, command, error))
         return FALSE;

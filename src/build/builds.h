@@ -7,9 +7,11 @@
 typedef struct {
     const char *label; /* what tells its --build from the others; NULL if there are none */
     ToolchainOptions tools;
+    char **includes; /* NULL for the request's */
     char **files;
-    char **functions;  /* [FILE:]SYMBOL; NULL for each workload's own */
-    gboolean is_plain; /* as the session's options say, from the work tree */
+    char **functions;    /* [FILE:]SYMBOL; NULL for each workload's own */
+    gboolean is_plain;   /* as the session's options say, from the work tree */
+    const char *command; /* of its --build, if it has one */
 } Build;
 
 /* What a command line says of its code. */

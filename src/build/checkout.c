@@ -30,7 +30,10 @@ static const char *git(const Checkout *checkout, const char *place, char **words
     g_autofree char *temporary = g_path_get_dirname(checkout->folder);
     int status;
 
-    step->variable = text_format("GIT_INDEX_FILE=%s.index", checkout->folder);
+    /* In a hook, these would make any folder pass for the top one. */
+    const char *const variables[] = {text_format("GIT_INDEX_FILE=%s.index", checkout->folder),
+                                     "GIT_DIR", "GIT_WORK_TREE", NULL};
+    step->variables = variables;
     step_add(step, "git", "-C", place, "-c", "core.splitIndex=false", NULL);
     step_add_all(step, "", words);
     g_autofree char *output = step_capture(step, temporary, NULL, NULL, &status, error);
@@ -56,23 +59,46 @@ gboolean checkout_make(Checkout *checkout, const char *revision, const char *nea
            git(checkout, checkout->work_tree,
                (char *[]){"read-tree", (char *)checkout->commit, NULL}, error) &&
            git(checkout, checkout->work_tree, (char *[]){"checkout-index", "-a", prefix, NULL},
-               error);
+               error) &&
+           (g_mkdir_with_parents(checkout_path(checkout, "."), 0700) == 0 ||
+            bad_input(error, "%s has a file in place of this folder", revision));
+}
+
+/* What follows the work tree's folder in the absolute PATH; NULL if that is elsewhere. */
+static const char *inner_part(const Checkout *checkout, const char *path)
+{
+    const size_t length = strlen(checkout->work_tree);
+
+    return g_str_has_prefix(path, checkout->work_tree) && (path[length] == '/' || !path[length])
+               ? path + length
+               : NULL;
+}
+
+/* As it is written first, since a link may be new, or have led elsewhere in that revision. */
+static const char *part_of(const Checkout *checkout, const char *path)
+{
+    g_autofree char *written = g_canonicalize_filename(path, real_path("."));
+    const char *part = inner_part(checkout, written);
+
+    return text_intern(part ? part : inner_part(checkout, real_path(path)));
+}
+
+gboolean checkout_holds(const Checkout *checkout, const char *path)
+{
+    return checkout->folder && part_of(checkout, path);
 }
 
 const char *checkout_path(const Checkout *checkout, const char *path)
 {
-    if (!checkout->folder)
-        return path;
-    /* A link among the files may have led elsewhere in that revision. */
-    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    const char *real = g_file_test(path, G_FILE_TEST_IS_DIR)
-                           ? real_path(path)
-                           : text_format("%s/%s", real_path(folder), name);
-    const size_t length = strlen(checkout->work_tree);
+    if (!checkout_holds(checkout, path))
+        return checkout->folder ? real_path(path) : path;
+    const char *own = text_format("%s%s", checkout->folder, part_of(checkout, path));
+    /* An absolute link would lead back to the work tree. */
+    const char *back = g_str_has_prefix(real_path(own), real_path(checkout->folder))
+                           ? NULL
+                           : inner_part(checkout, real_path(own));
 
-    return g_str_has_prefix(real, checkout->work_tree) && (real[length] == '/' || !real[length])
-               ? text_format("%s%s", checkout->folder, real + length)
-               : path;
+    return back ? text_format("%s%s", checkout->folder, back) : own;
 }
 
 const char *checkout_reword(const Checkout *checkout, const char *text)

@@ -14,7 +14,9 @@ typedef struct {
 gboolean checkout_make(Checkout *checkout, const char *revision, const char *near,
                        const char *folder, GError **error);
 
-/* Where PATH of the work tree is in CHECKOUT. One outside the repository stays as it is. */
+gboolean checkout_holds(const Checkout *checkout, const char *path);
+
+/* Where PATH of the work tree is in CHECKOUT. One outside the repository is only made absolute. */
 const char *checkout_path(const Checkout *checkout, const char *path);
 
 /* TEXT with the checkout's paths as git names them: REVISION:PATH. */

@@ -46,7 +46,7 @@ gboolean code_refuse_other_kinds(const char *operand, GError **error)
     g_autofree char *text = text_read_file(operand, NULL);
     return !text_capture("(\\.\\w+)$", operand) ||
            text_capture("(?i)\\.(txt|csv|tsv|dat|in)$", operand) ||
-           (text && text_capture("(?i)^\\s*##\\s*(args|proto|ret|includes)", text)) ||
+           (text && text_capture("^\\s*(##)\\s*[\\w-]+\\s*:", text)) ||
            code_refuse_kind(operand, error);
 }
 
@@ -95,7 +95,11 @@ static const char *ask_linker(Toolchain *tools, const char *name)
              tools->is_static ? "-Wl,--trace,-Bstatic" : "-Wl,--trace", "-l", name, NULL);
     const char *path =
         toolchain_run(tools, NULL) && step->succeeded ? text_capture(pattern, step->output) : NULL;
-    g_autofree char *real = path ? realpath(path, NULL) : NULL;
+    g_autofree char *real = path ? realpath(step->working_folder && *path != '/'
+                                                ? text_format("%s/%s", step->working_folder, path)
+                                                : path,
+                                            NULL)
+                                 : NULL;
     return real && code_is_file_name(real) ? text_intern(real) : NULL;
 }
 
@@ -156,14 +160,20 @@ void code_file_clear(CodeFile *file)
 gboolean code_open(Code *code, Toolchain *tools, char **files, char **functions,
                    gboolean is_one_of_several, GError **error)
 {
-    *code = (Code){tools, is_one_of_several, .files = g_array_new(TRUE, FALSE, sizeof(CodeFile)),
-                   g_ptr_array_new(), g_strdupv(functions)};
+    *code = (Code){tools,
+                   is_one_of_several,
+                   .files = g_array_new(TRUE, FALSE, sizeof(CodeFile)),
+                   g_ptr_array_new(),
+                   g_strdupv(functions),
+                   g_ptr_array_new()};
     for (char **folder = tools->options->library_folders; folder && *folder; folder++)
         code->library_path = session_extend_path(code->library_path, *folder);
     for (char **path = files; path && *path; path++) {
         /* A revision has no need of a file that came after it. */
-        const char *old = checkout_path(&tools->options->checkout, *path);
-        if ((old == *path || access(old, F_OK) == 0) && !add_file(code, *path, FALSE, error))
+        const Checkout *checkout = &tools->options->checkout;
+        if ((!checkout_holds(checkout, *path) ||
+             access(checkout_path(checkout, *path), F_OK) == 0) &&
+            !add_file(code, *path, FALSE, error))
             return FALSE;
     }
     for (char **name = functions; name && *name; name++) {
@@ -187,6 +197,7 @@ void code_close(Code *code)
         code_file_clear(file);
     g_array_unref(code->files);
     g_ptr_array_unref(code->libraries);
+    g_ptr_array_unref(code->borrowed);
     g_strfreev(code->functions);
 }
 
@@ -214,8 +225,6 @@ static Step *nasm_for(Toolchain *tools, const CodeFile *file)
     Step *step = toolchain_step(tools, (char *[]){"nasm", NULL}, ".o");
 
     step_add(step, "-f", "elf64", "-I", folder, NULL);
-    if (tools->options->checkout.folder)
-        step_add(step, "-I", checkout_path(&tools->options->checkout, "."), NULL);
     step_add_all(step, "-I", tools->options->include_folders);
     step_add_all(step, "-D", tools->options->defines);
     return step;
@@ -247,6 +256,8 @@ static void compile(const Code *code, CodeFile *file)
         file->kind = tools->is_static ? CODE_ARCHIVE : CODE_SHARED;
     else if (file->kind != CODE_NASM)
         step_add(step, "-c", NULL);
+    if (step->working_folder && file->kind < CODE_NASM)
+        step_add(step, "-MD", "-MF", text_format("%s.d", step->product), NULL);
     step_add(step, code_source_of(file), NULL);
     file->step = step;
     file->object = step->product;
@@ -269,6 +280,27 @@ gboolean code_check_step(const CodeFile *file, const Step *step, GError **error)
            bad_input(error, "%s does not compile:\n%.4000s", file->path, step->output);
 }
 
+/* From the compiler's rule for make. */
+static void note_borrowed(Code *code, const CodeFile *file)
+{
+    const Checkout *checkout = &code->tools->options->checkout;
+    g_autofree char *rule = NULL;
+    g_auto(GStrv) paths = NULL;
+
+    if (!checkout->folder ||
+        !g_file_get_contents(text_format("%s.d", file->step->product), &rule, NULL, NULL) ||
+        !g_shell_parse_argv(rule, NULL, &paths, NULL))
+        return;
+    for (char **path = paths; *path; path++)
+        if (**path == '/' && !g_str_has_prefix(*path, checkout->folder) &&
+            g_str_has_prefix(*path, text_format("%s/", checkout->work_tree)) &&
+            !g_str_has_suffix(*path, ":")) {
+            const char *name = text_intern(*path + strlen(checkout->work_tree) + 1);
+            if (!g_ptr_array_find(code->borrowed, name, NULL))
+                g_ptr_array_add(code->borrowed, (char *)name);
+        }
+}
+
 gboolean code_read(Code *code, GError **error)
 {
     FOR_EACH_FILE (file, code) {
@@ -276,6 +308,8 @@ gboolean code_read(Code *code, GError **error)
             return FALSE;
         if (file->step && *file->step->output)
             fprintf(stderr, "%s\n", file->step->output);
+        if (file->step)
+            note_borrowed(code, file);
         file->contents = object_open(file->object);
     }
     return TRUE;

@@ -46,6 +46,7 @@ typedef struct {
     GArray *files;
     GPtrArray *libraries; /* the -l options that only the linker can make sense of */
     char **functions;     /* NULL without -f */
+    GPtrArray *borrowed;  /* the files that a revision lacks, and took from the work tree */
 } Code;
 
 /* Where a function is. Without a file, it is in none of the user's. */

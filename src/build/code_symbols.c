@@ -82,6 +82,19 @@ void code_rename(CodeFile *file, const char *symbol)
                         g_strdup_printf("latput_user_%u_%s", file->number, symbol));
 }
 
+/* A shared library calls it, as the C++ runtime does a replaced allocator. Each build's stays weak,
+ * so that a program takes its own. */
+static gboolean is_needed_by_name(const Code *code, const char *symbol)
+{
+    gboolean is_so = g_str_has_prefix(symbol, "_Znw") || g_str_has_prefix(symbol, "_Zna") ||
+                     g_str_has_prefix(symbol, "_Zdl") || g_str_has_prefix(symbol, "_Zda");
+
+    FOR_EACH_FILE (file, code)
+        is_so = is_so || (file->kind == CODE_SHARED &&
+                          g_ptr_array_find(file->contents->needed, symbol, NULL));
+    return is_so;
+}
+
 static guint new_number(void)
 {
     static guint count;
@@ -109,7 +122,8 @@ static void choose_names(const Code *code, CodeFile *file, gboolean among_rivals
     for (const char **symbol = file->contents->defined; *symbol && file->kind != CODE_SHARED;
          symbol++)
         if (is_reserved(*symbol) ||
-            (code->is_one_of_several && !g_str_has_prefix(*symbol, SHIM_PREFIX)) ||
+            (code->is_one_of_several && !g_str_has_prefix(*symbol, SHIM_PREFIX) &&
+             !is_needed_by_name(code, *symbol)) ||
             (among_rivals && (owner_of(code, *symbol) != file ||
                               (code_is_qualified(code, file, *symbol) &&
                                g_strv_contains((const char **)code->functions, *symbol)))))
@@ -144,7 +158,8 @@ static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GErr
         if (name != *symbol)
             g_string_append_printf(renames, "%s %s\n", *symbol, name);
     }
-    if (file->kind == CODE_SHARED || !file->contents->is_known || (renames->len == 0 && !aligned))
+    if (file->kind == CODE_SHARED || !file->contents->is_known ||
+        (renames->len == 0 && !aligned && !code->is_one_of_several))
         return TRUE;
 
     const char *list =
@@ -155,6 +170,10 @@ static gboolean rewrite(const Code *code, CodeFile *file, gboolean aligned, GErr
     step_add(step, "--redefine-syms", list, file->object, copy, NULL);
     if (file->exposed && file->exposed->len > 0)
         step_add(step, "--globalize-symbols", list_exposed(tools, file), NULL);
+    for (const char **symbol = file->contents->defined; *symbol && code->is_one_of_several;
+         symbol++)
+        if (is_needed_by_name(code, *symbol))
+            step_add(step, "--weaken-symbol", *symbol, NULL);
     /* Every file's code starts a page, so that none is favoured by where it happens to land. */
     if (aligned)
         step_add(step, "--set-section-alignment", ".text=4096", NULL);

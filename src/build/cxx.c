@@ -123,7 +123,7 @@ static int fit_of(const char *text, const Parameter *parameter)
                    : !latput_is_floating(given->layout.fields);
     if (!type_find_standard(as_c, &own))
         return !is_pointer && given->layout.form == LATPUT_SCALAR &&
-                       latput_is_floating(given->layout.fields)
+                       (latput_is_floating(given->layout.fields) || strchr(text, '<'))
                    ? NO_FIT
                    : is_spelt_alike;
     if (!is_pointer)
@@ -135,9 +135,8 @@ static int fit_of(const char *text, const Parameter *parameter)
            (own.points_to_const == given->points_to_const) + is_spelt_alike;
 }
 
-/* A member function takes its object first, which its name does not show. */
-static int judge(const struct overload *overload, const Prototype *prototype,
-                 gboolean may_be_member)
+/* A member function takes its object first. Its name does not show that, so the prototype must. */
+static int judge(const struct overload *overload, const Prototype *prototype)
 {
     g_autoptr(GPtrArray) types = split_parameters(overload->parameters);
     guint fixed = 0;
@@ -145,9 +144,8 @@ static int judge(const struct overload *overload, const Prototype *prototype,
     while (fixed < prototype->parameters->len &&
            !prototype_parameter(prototype, fixed)->is_variadic)
         fixed++;
-    const guint first = may_be_member && fixed == types->len + 1 &&
-                        latput_is_pointer(&prototype_parameter(prototype, 0)->type.layout);
-    int total = first + types->len != fixed ? NO_FIT : first ? 0 : 1 << 10;
+    const guint first = fixed > 0 && g_str_equal(prototype_parameter(prototype, 0)->name, "this");
+    int total = first + types->len != fixed ? NO_FIT : 0;
     for (guint i = 0; total != NO_FIT && i < types->len; i++) {
         int fit = fit_of(types->pdata[i], prototype_parameter(prototype, first + i));
         total = fit == NO_FIT ? NO_FIT : total + fit;
@@ -189,7 +187,7 @@ gboolean cxx_resolve(const Code *code, const Prototype *prototype, const char **
         return FALSE;
     for (guint i = 0; i < overloads->len; i++) {
         struct overload *overload = &g_array_index(overloads, struct overload, i);
-        overload->fit = judge(overload, prototype, strstr(wanted, "::") != NULL);
+        overload->fit = judge(overload, prototype);
         ties = !best || overload->fit > best->fit ? 0 : ties + (overload->fit == best->fit);
         best = !best || overload->fit > best->fit ? overload : best;
     }

@@ -98,6 +98,19 @@ static const char *name_of(const struct queue *queue, const struct entry *entry)
     return build_name(entry->builder->build, name, is_compiled(entry->target));
 }
 
+/* The checks have both sides in one process, which loads a library of one name only once. */
+static const char *unchecked_library(const struct queue *queue, const struct entry *entry)
+{
+    for (guint i = 0; entry->is_rival && i < queue->builders->len; i++) {
+        const Checkout *checkout = &((Builder *)queue->builders->pdata[i])->build->tools.checkout;
+        FOR_EACH_FILE (file, &entry->builder->code)
+            if (file->kind == CODE_SHARED && !file->step && file != entry->target->location.home &&
+                checkout_holds(checkout, file->path))
+                return file->path;
+    }
+    return NULL;
+}
+
 static void describe_code(const struct queue *queue, const struct entry *entry, json_t *head)
 {
     const Toolchain *tools = entry->builder->code.tools;
@@ -110,6 +123,15 @@ static void describe_code(const struct queue *queue, const struct entry *entry, 
                                  : toolchain_describe(tools));
     if (tools->options->checkout.commit)
         json_object_set_new(head, "commit", json_string(tools->options->checkout.commit));
+    if (entry->builder->code.borrowed->len > 0) {
+        json_t *borrowed = json_array();
+        for (guint i = 0; i < entry->builder->code.borrowed->len; i++)
+            json_array_append_new(borrowed, text_to_json(entry->builder->code.borrowed->pdata[i]));
+        json_object_set_new(head, "borrowed", borrowed);
+    }
+    if (unchecked_library(queue, entry))
+        json_object_set_new(head, "unchecked-library",
+                            text_to_json(unchecked_library(queue, entry)));
     if (entry->target->listing)
         json_object_set(head, "listing", entry->target->listing);
 }

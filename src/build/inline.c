@@ -46,11 +46,20 @@ static void write_type_question(const Unit *unit, GString *source)
     g_string_append(source, " { typedef __typeof__(((void)0, ");
     for (guint i = 0; i < unit->target_count; i++)
         diagnostics_append(source, origin_of(&unit->targets[i]),
-                           i + 1 < unit->target_count ? "0 ? (%s) :" : "(%s)",
+                           i + 1 < unit->target_count ? "0 ? (%s\n) :" : "(%s\n)",
                            unit->targets[i].name);
+    diagnostics_append(source, OUR_ORIGIN, ")) latput_type;");
+    for (guint i = 0; i < unit->target_count; i++)
+        diagnostics_append(
+            source, origin_of(&unit->targets[i]),
+            "_Static_assert(__builtin_types_compatible_p(__typeof__(((void)0, (%s\n))), "
+            "latput_type) || !_Generic((latput_type *)0, float *: 1, double *: 1, long double *: "
+            "1, default: 0), \"another expression is of a wider real type, and converting this one "
+            "would be timed; cast one of them\");",
+            unit->targets[i].name);
     diagnostics_append(source, OUR_ORIGIN,
-                       ")) latput_type; static const int latput_answer __attribute__((used, "
-                       "section(\"" TYPE_SECTION "\"))) = ");
+                       "static const int latput_answer __attribute__((used, section(\"" TYPE_SECTION
+                       "\"))) = ");
     guint number = 0;
     for (; number < G_N_ELEMENTS(scalar_types) + prototype->parameters->len; number++)
         g_string_append_printf(source, "__builtin_types_compatible_p(latput_type, %s) ? %u : ",
@@ -125,7 +134,8 @@ static gboolean matches(const char *pattern, const char *line)
 /* With single spaces, and without a comment. */
 static const char *tidy(const char *line)
 {
-    g_autoptr(GRegex) noise = g_regex_new("(^|\\s)(#\\s|#\\w*$|//).*|\\s+", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) noise =
+        g_regex_new("(^#|\\s#\\s|\\s#[A-Z_]*$|//).*|\\s+", G_REGEX_RAW, 0, NULL);
     g_autofree char *text = g_regex_replace_literal(noise, line, -1, 0, " ", 0, NULL);
 
     return text_intern(g_strstrip(text));
@@ -163,10 +173,12 @@ static void note_statement(struct latput_body *body, const char *text)
 
     body->uses_stack |= matches("\\b([re]?sp|push\\w?|callq?)\\b", text);
     body->is_plain &=
-        !matches("^\\s*(\\.|j|call|loop|rep|vzero|f?xrstor|xlat|bl?r?\\s|b\\.?[a-z]{2}\\s|[ct]bn?z|"
-                 "ld|st)|^\\w*(div|sqrt)",
-                 text) &&
-        (matches("^\\s*lea", text) || !matches("\\((?!%rip\\))|\\[(?!rip\\]|\\d+\\])", text));
+        strstr(text, ":lo12:.LC") ||
+        (!matches(
+             "^\\s*(\\.|j|call|loop|rep|vzero|f?xrstor|xlat|bl?r?\\s|b\\.?[a-z]{2}\\s|[ct]bn?z|"
+             "ld|st)|^\\w*(div|sqrt)",
+             text) &&
+         (matches("^\\s*lea", text) || !matches("\\((?!%rip\\))|\\[(?!rip\\]|\\d+\\])", text)));
     body->vectors_named |= vectors_in(text);
     body->vectors_written |= vectors_in(written);
 }
@@ -196,6 +208,9 @@ static char **rewrite_body(char **lines, Target *target, const char *jump, GStri
         for (char **statement = statements; *statement; statement++)
             if (*g_strstrip(*statement)) {
                 note_statement(target->body, *statement);
+                /* It may lead to a label of the original, or return in another way. */
+                target->leaves_otherwise |=
+                    matches("^(notrack )?((j\\w+|b) (?!\\.L|end$|\\d+[fb]$)|br |ret)", *statement);
                 json_array_append_new(target->listing, text_to_json(*statement));
             }
     }
@@ -244,7 +259,9 @@ static void describe_body(const Unit *unit, Target *target, const Object *object
     target->body->bytes = symbol->entry.st_size;
     target->body->fixups = fixups;
     target->body->fixup_count = relocations->len;
-    target->body = target->body->bytes <= LATPUT_MOST_BODY_BYTES ? target->body : NULL;
+    target->body = target->body->bytes <= LATPUT_MOST_BODY_BYTES && !target->leaves_otherwise
+                       ? target->body
+                       : NULL;
 }
 
 gboolean inline_finish(Unit *unit, GError **error)
@@ -254,8 +271,8 @@ gboolean inline_finish(Unit *unit, GError **error)
     g_autofree char *assembly = NULL;
 
     /* Nothing else may lead into a body, and it must come back to its own end. */
-    step_add(compile, "-S", "-w", "-g0", "-fno-pie", "-fno-jump-tables",
-             "-fno-optimize-sibling-calls", "-fno-stack-protector",
+    step_add(compile, "-S", "-w", "-g0", "-fno-pie", "-fplt", "-ftls-model=local-exec",
+             "-fno-jump-tables", "-fno-optimize-sibling-calls", "-fno-stack-protector",
              "-fno-asynchronous-unwind-tables", "-fno-unwind-tables", NULL);
     if (!toolchain_run(tools, error) || !toolchain_check(tools, compile, error) ||
         !g_file_get_contents(compile->product, &assembly, NULL, error))

@@ -140,6 +140,10 @@ gboolean toolchain_open(Toolchain *tools, const ToolchainOptions *options, gbool
         !toolchain_split("--build", options->rustc, &tools->rustc, error) ||
         !make_folder(tools, error))
         return FALSE;
+    if (tools->cc && options->checkout.folder && strchr(*tools->cc, '/')) {
+        g_autofree char *relative = *tools->cc;
+        *tools->cc = g_strdup(text_absolute_path(relative));
+    }
     choose_c_driver(tools);
     if ((!options->cc && !tools->cxx &&
          !toolchain_split("CXX", g_getenv("CXX"), &tools->cxx, error)) ||
@@ -204,6 +208,9 @@ Step *toolchain_step(Toolchain *tools, char **command, const char *ending)
     Step *step = step_new();
 
     step_add_all(step, "", command);
+    /* So that any relative path, in flags or in a source, is the revision's. */
+    if (tools->options->checkout.folder)
+        step->working_folder = checkout_path(&tools->options->checkout, ".");
     if (ending) {
         step->product = toolchain_path(tools, toolchain_name(tools, ending));
         step_add(step, "-o", step->product, NULL);

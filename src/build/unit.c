@@ -98,6 +98,7 @@ static void write_implied_includes(GString *source, const GString *body)
         {"\\b(mem(set|cpy|move)|strn?cpy) *\\(", "string.h"},
         {"\\b(ssize_t|off_t)\\b", "sys/types.h"},
         {"\\bcomplex\\b", "complex.h"},
+        {"\\b_mm\\d*_\\w+ *\\(", "immintrin.h"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(implied); i++)
         if (g_regex_match_simple(implied[i].pattern, body->str, G_REGEX_RAW, 0))
@@ -128,7 +129,7 @@ Step *unit_compile(const Unit *unit, const GString *body)
     if (unit->workload->folder)
         step_add(step, "-iquote", checkout_path(checkout, unit->workload->folder), NULL);
     if (unit->workload->folder && checkout->folder)
-        step_add(step, "-idirafter", unit->workload->folder, NULL);
+        step_add(step, "-idirafter", text_absolute_path(unit->workload->folder), NULL);
     return step;
 }
 

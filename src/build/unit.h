@@ -13,9 +13,9 @@ typedef struct {
     guint lanes;
 
     /* Where the name is an expression: */
-    gboolean is_expression;
+    gboolean is_expression, leaves_otherwise;
     json_t *listing;          /* of its instructions */
-    struct latput_body *body; /* NULL if it is too long to copy */
+    struct latput_body *body; /* NULL if it cannot be copied */
 } Target;
 
 typedef struct {

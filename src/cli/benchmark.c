@@ -151,10 +151,13 @@ static gboolean list_words(const Section *section, char **command_line, GPtrArra
     g_ptr_array_add(words, *command_line);
     FOR_EACH_SETTING(setting, section)
     {
-        if (g_str_equal(setting->key, "workload") && workload &&
-            workload->origin.line > section->origin.line)
-            return origin_error(setting->origin, error, "line %u has given the workload already",
-                                workload->origin.line);
+        const Setting *earlier = g_str_equal(setting->key, "workload") ? workload
+                                 : g_str_equal(setting->key, "cc")     ? compiler
+                                                                       : NULL;
+        if (earlier && earlier->origin.line > section->origin.line)
+            return origin_error(setting->origin, error, "line %u has given '%s' already%s",
+                                earlier->origin.line, earlier->key,
+                                earlier == compiler ? "; for several compilers, use build" : "");
         if (g_str_equal(setting->key, "workload"))
             workload = setting;
         else if (g_str_equal(setting->key, "cc"))
@@ -234,6 +237,53 @@ gboolean benchmark_prepare(const Benchmark *benchmark, const char *folder, const
     if (g_str_equal(setting->key, "prepare") && !run_command(setting, folder, temporary, error))
         return FALSE;
     g_hash_table_insert(done, (char *)folder, (char *)so_far);
+    return TRUE;
+}
+
+static const char *signature_of(const Benchmark *benchmark)
+{
+    const char *text = *benchmark->request.workloads;
+    g_autoptr(Prototype) prototype =
+        strchr(text, '(') ? prototype_parse(text, benchmark->section->origin, NULL) : NULL;
+    g_autoptr(GString) types = g_string_new(prototype ? prototype->result : NULL);
+
+    for (guint i = 0; prototype && i < prototype->parameters->len; i++)
+        g_string_append_printf(types, ",%s", prototype_parameter(prototype, i)->before);
+    g_string_replace(types, "const", "", 0);
+    g_string_replace(types, "restrict", "", 0);
+    g_string_replace(types, " ", "", 0);
+    return prototype ? text_intern(types->str) : NULL;
+}
+
+gboolean benchmark_is_called_alike(const Benchmark *one, const Benchmark *other)
+{
+    return !signature_of(one) || !signature_of(other) || signature_of(one) == signature_of(other);
+}
+
+gboolean benchmark_check_products(const Benchmark *benchmark, const Checkout *checkout,
+                                  GError **error)
+{
+    char **lists[] = {benchmark->request.code.files, benchmark->request.code.functions,
+                      benchmark->measuring.options.tools.library_folders};
+    gboolean prepares = FALSE;
+
+    FOR_EACH_SETTING(setting, benchmark->section)
+    prepares |= g_str_equal(setting->key, "prepare");
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **name = lists[i]; name && *name; name++) {
+            const char *path =
+                lists[i] == benchmark->request.code.functions ? code_path_of(*name) : *name;
+            if (path && strchr(path, ':') && !g_file_test(path, G_FILE_TEST_EXISTS))
+                return bad_input(error,
+                                 "%s names a revision of its own, which does not go with --against",
+                                 *name);
+            if (prepares && path && !checkout_holds(checkout, path) &&
+                !text_capture("^/(usr|lib|lib64|opt)/", path))
+                return bad_input(error,
+                                 "%s is outside the repository, so both revisions would prepare "
+                                 "the same one; build within it",
+                                 path);
+        }
     return TRUE;
 }
 

@@ -31,5 +31,13 @@ gboolean benchmark_read(Benchmark *benchmark, const Section *section, char **wor
 gboolean benchmark_prepare(const Benchmark *benchmark, const char *folder, const char *temporary,
                            GHashTable *done, GError **error);
 
+/* Whether the two have one signature, as far as their workloads' texts tell. */
+gboolean benchmark_is_called_alike(const Benchmark *one, const Benchmark *other);
+
+/* Fails if it names a revision itself, or if what it prepares may lie outside the repository, where
+ * two revisions would share it. */
+gboolean benchmark_check_products(const Benchmark *benchmark, const Checkout *checkout,
+                                  GError **error);
+
 /* MESSAGE, after the line of SECTION that it is about as far as can be told. */
 const char *benchmark_locate(const Section *section, const char *message);

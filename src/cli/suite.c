@@ -118,7 +118,7 @@ static guint count_builds(const Benchmark *benchmark)
 /* The old code is built as its own suite says, if that has the benchmark. It gets today's inputs.
  */
 static gboolean add_old_builds(Suite *suite, const Benchmark *benchmark, GPtrArray *builds,
-                               GError **error)
+                               const char **remark, GError **error)
 {
     const Section *section = sections_find(suite->old_sections, benchmark->section->name);
     g_auto(Benchmark) own = {0};
@@ -127,21 +127,44 @@ static gboolean add_old_builds(Suite *suite, const Benchmark *benchmark, GPtrArr
                                ? &own
                                : benchmark;
 
-    return benchmark_prepare(old, checkout_path(&suite->checkout, "."), suite->temporary,
-                             suite->prepared, error) &&
-           builds_add(builds, &old->request.code, &old->measuring.options.tools, &suite->checkout,
-                      error);
+    *remark = old == &own ? NULL
+              : section   ? "the old code is built with today's options, as its own do not fit"
+                          : "the old suite lacks it, so the old code is built with today's options";
+    if (!benchmark_is_called_alike(old, benchmark))
+        return bad_input(error, "its prototype has changed");
+    if (!benchmark_check_products(old, &suite->checkout, error) ||
+        !benchmark_prepare(old, checkout_path(&suite->checkout, "."), suite->temporary,
+                           suite->prepared, error) ||
+        !builds_add(builds, &old->request.code, &old->measuring.options.tools, &suite->checkout,
+                    error))
+        return FALSE;
+    for (guint i = 0; i < builds->len; i++)
+        ((Build *)builds->pdata[i])->includes = g_strdupv(old->request.cases.includes);
+    return TRUE;
+}
+
+static json_t *with_remark(json_t *results, const char *remark)
+{
+    for (size_t i = 0; remark && i < json_array_size(results); i++)
+        json_object_set_new(json_array_get(results, i), "old-code", text_to_json(remark));
+    return results;
 }
 
 static json_t *measure_alone_instead(Suite *suite, Benchmark *benchmark, const char *problem,
                                      GError **error)
 {
     benchmark->request.cases.compares = FALSE;
-    json_t *results = measure(suite, benchmark, error);
+    return with_remark(measure(suite, benchmark, error), problem);
+}
 
-    for (size_t i = 0; i < json_array_size(results); i++)
-        json_object_set_new(json_array_get(results, i), "unpaired", text_to_json(problem));
-    return results;
+/* Both sides are in one program, so where both fail, the old one may have done it. */
+static const char *shared_error(const json_t *results)
+{
+    const char *message = json_string_value(json_object_get(json_array_get(results, 0), "error"));
+
+    for (size_t i = 1; i < json_array_size(results); i++)
+        message = json_object_get(json_array_get(results, i), "error") ? message : NULL;
+    return json_object_get(json_array_get(results, 0), "commit") ? message : NULL;
 }
 
 static json_t *measure_in_pairs(Suite *suite, Benchmark *benchmark, GError **error)
@@ -150,8 +173,12 @@ static json_t *measure_in_pairs(Suite *suite, Benchmark *benchmark, GError **err
     g_autoptr(GError) cause = NULL;
     FunctionRequest *request = &benchmark->request;
     Pairing pairing = {.removed = removed};
+    const enum status before = suite->status;
+    const char *remark = NULL;
 
-    if (!add_old_builds(suite, benchmark, builds, &cause))
+    if (!benchmark_check_products(benchmark, &suite->checkout, error))
+        return NULL;
+    if (!add_old_builds(suite, benchmark, builds, &remark, &cause))
         return measure_alone_instead(suite, benchmark,
                                      checkout_reword(&suite->checkout, cause->message), error);
     if (!builds_add(builds, &request->code, &benchmark->measuring.options.tools, &(Checkout){0},
@@ -165,11 +192,17 @@ static json_t *measure_in_pairs(Suite *suite, Benchmark *benchmark, GError **err
     for (guint i = 0; i < removed->len; i++)
         json_array_append_new(suite->removed, text_to_json(text_format("%s/%s", request->name,
                                                                        (char *)removed->pdata[i])));
-    if (!results && pairing.problem)
-        return measure_alone_instead(suite, benchmark, pairing.problem, error);
-    if (!results)
-        g_propagate_error(error, g_steal_pointer(&cause));
-    return results;
+    const char *problem = results           ? shared_error(results)
+                          : pairing.problem ? pairing.problem
+                                            : cause->message;
+    if (problem && !spawn_interrupt()) {
+        suite->status = before;
+        problem = checkout_reword(&suite->checkout, problem);
+        json_decref(results);
+        return measure_alone_instead(suite, benchmark, problem, error);
+    }
+    return with_remark(results,
+                       json_object_get(json_array_get(results, 0), "commit") ? remark : NULL);
 }
 
 static json_t *results_of(Suite *suite, const Section *section)

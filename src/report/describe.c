@@ -49,7 +49,7 @@ struct cell figure_cell(Page *page, const struct figure *figure)
         cell_add_footnote(
             page, &cell,
             "At the floor: no slower than the same loop with no work in it, so this is an upper "
-            "bound. For code that is cheaper than a call, use latput expr.");
+            "bound. For a function that costs less than its call, use latput expr.");
     if (figure->not_chained)
         cell_add_footnote(page, &cell,
                           "Not chained: the loop is not bound by the wait for each result, "

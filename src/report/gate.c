@@ -32,11 +32,14 @@ static enum vote vote_on(const json_t *results, size_t index, enum loop loop, do
                        1 + LATPUT_GATE_REACH * (limit - 1)
                    ? CLEAR
                    : UNSURE;
-    return json_number_value(json_object_get(ratio, "low")) > 1 &&
-                   (!member(new, key, "link") ||
-                    json_equal(member(new, key, "link"), member(old, key, "link")))
-               ? SLOWER
-               : SUSPECT;
+    /* What different links leave unknown does not cancel. */
+    const gboolean is_alike =
+        !member(new, key, "link") || json_equal(member(new, key, "link"), member(old, key, "link"));
+    const double unknown = is_alike ? 0
+                                    : (json_number_value(member(new, key, "systematic")) +
+                                       json_number_value(member(old, key, "systematic")) + 1) /
+                                          json_number_value(member(old, key, "cycles"));
+    return json_number_value(json_object_get(ratio, "low")) - unknown > 1 ? SLOWER : SUSPECT;
 }
 
 /* One attempt that clears a loop is enough. */

@@ -120,15 +120,19 @@ static const char *note_on(Pool *pool, const struct pair *pair)
 {
     const struct result *new = pair->new;
     const char *note = NULL,
-               *old_problem = pair->old && pair->old->error ? pair->old->error : new->unpaired;
+               *old_problem = pair->old && pair->old->error ? pair->old->error : new->old_code;
 
     if (pair->outcome == FAILED)
         note = new->error;
     else if (pair->outcome == NEW && old_problem)
         note =
             pool_printf(pool, "no old figure: %.*s", (int)strcspn(old_problem, "\n"), old_problem);
-    else if (pair->outcome == UNCLEAR)
-        note = "too noisy to tell";
+    else if (pair->outcome == NEW)
+        note = "the old code has no such function";
+    else
+        note = pool_join(pool, pair->outcome == UNCLEAR ? "too noisy to tell" : NULL, "; ",
+                         new->old_code);
+    note = pool_join(pool, note, "; ", pair->old ? pair->old->borrowed : NULL);
     if (new->gate_attempts > 1 && pair->outcome != SAME)
         note = pool_join(pool, note, "; ",
                          pool_printf(pool, "measured %.0f times, with the code in other places",

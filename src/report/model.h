@@ -97,10 +97,12 @@ struct result {
     struct ratio *versus[LOOPS];
     struct check *check;
 
-    const char *commit;          /* that its code is from */
-    const char *build;           /* its compiler and flags */
-    const char *listing;         /* of an expression's instructions */
-    const char *gate, *unpaired; /* in a suite: the gate's verdict; why it has no old self */
+    const char *commit;  /* that its code is from */
+    const char *build;   /* its compiler and flags */
+    const char *listing; /* of an expression's instructions */
+    const char *gate,
+        *old_code;        /* in a suite: the gate's verdict; what was amiss with its old self */
+    const char *borrowed; /* files of the work tree that its revision lacks */
     double gate_attempts;
 };
 

@@ -217,6 +217,21 @@ static const char *read_listing(const struct node *parent)
                      : NULL;
 }
 
+static const char *read_borrowed(const struct node *parent)
+{
+    struct node list = node_array(parent, "borrowed");
+    const size_t count = json_array_size(list.json);
+    const char *first = count ? node_scalar(node_as(node_item(&list, 0), JSON_STRING)) : NULL;
+
+    return first ? pool_printf(
+                       parent->reading->pool,
+                       "the old code takes %s%s from the work tree, so a change there goes unseen",
+                       first,
+                       count > 1 ? pool_printf(parent->reading->pool, " and %zu more", count - 1)
+                                 : "")
+                 : NULL;
+}
+
 static bool is_listed(const struct node *list, const char *name)
 {
     for (size_t i = 0; i < json_array_size(list->json); i++)
@@ -323,10 +338,19 @@ void read_result(const struct node *node, struct result *result)
         .listing = read_listing(node),
         .gate = node_text(&gate, "verdict"),
         .gate_attempts = node_number(&gate, "attempts"),
-        .unpaired = node_text(node, "unpaired"),
+        .old_code = node_text(node, "old-code"),
+        .borrowed = read_borrowed(node),
         .warnings = node_text_list(node, "warnings", "; "),
         .notes = node_text_list(node, "notes", "; "),
     };
+    result->warnings = pool_join(node->reading->pool, result->warnings, "; ", result->borrowed);
+    if (node_text(node, "unchecked-library"))
+        result->warnings =
+            pool_join(node->reading->pool, result->warnings, "; ",
+                      pool_printf(node->reading->pool,
+                                  "both sides were checked with one %s, so a change in its outputs "
+                                  "goes unseen; each was timed with its own",
+                                  node_text(node, "unchecked-library")));
     read_identity(node, result);
     read_inputs(node, result);
     read_loops(node, result->figures);

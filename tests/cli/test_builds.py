@@ -1,5 +1,6 @@
 """--build, and code from git revisions."""
 
+import os
 import subprocess
 
 import pytest
@@ -48,6 +49,7 @@ def test_implied_flags_are_recorded(latput):
     (("--build", "gcc", "--build", "no-such-cc -O3"), "cannot run 'no-such-cc'"),
     (("--build", "gcc", "--build", "gcc -Dlong=+"), "(gcc -Dlong=+): f.c does not compile"),
     (("--build", "gcc", "--build", "musl-gcc"), "C library"),
+    (("--build", "gcc", "--build", "rustc -O"), "has no source to compile"),
     (("--build", "gcc"), "at least two"),
 ])
 def test_refusals(latput, options, message):
@@ -88,7 +90,7 @@ def test_a_revision_brings_its_headers_and_other_sources(project, include):
 def test_a_generated_header_comes_from_the_work_tree(project):
     git(project.folder, "rm", "-q", "--cached", "inc/far.h")
     git(project.folder, "commit", "-qm", "Generate it")
-    against_head(project, "-I", "inc", status=0)
+    assert "takes inc/far.h from the work tree" in " ".join(against_head(project, "-I", "inc", status=0).stdout.split())
 
 
 @pytest.mark.parametrize("name, message", [
@@ -114,4 +116,55 @@ def test_libraries_of_one_name_stay_apart(latput):
     commit_all(latput.folder)
     make(16)
     results = latput.results("run", LONG, "libinner.so", "-f", "HEAD:f.c:f", "-f", "f.c:f", *HASTY, status=1)
+    assert [result["crash"]["address"] for result in results] == ["0x8", "0x10"]
+
+
+@pytest.mark.parametrize("options", [("--cc", "gcc -Iinc"), ("--cflags", "@flags"), ("--cflags", "-idirafter inc")])
+def test_any_relative_path_leads_into_the_revision(project, options):
+    project.write("flags", "-Iinc")
+    commit_all(project.folder)
+    project.write("inc/far.h", "#define FAR 20")
+    assert "returns 121 where HEAD:src/f.c:f gives 111" in against_head(project, *options).stderr
+
+
+def test_an_assembler_includes_the_revisions_files(latput):
+    latput.write("f.c", f'__asm__(".data; .globl value; value: .include \\"value.inc\\"; .text"); extern long value;'
+                        f"{LONG} {{ return value; }}")
+    latput.write("value.inc", ".quad 1\n")
+    commit_all(latput.folder)
+    latput.write("value.inc", ".quad 2\n")
+    assert "returns 2 where" in latput("compare", LONG, "-f", "HEAD:f.c:f", "-f", "f.c:f", *HASTY, status=1).stderr
+
+
+def test_a_hooks_variables_do_not_move_the_repository(project):
+    project.write("src/own.h", "#define OWN 2")
+    environment = {**os.environ, "GIT_DIR": str(project.folder / ".git")}
+    done = project("compare", LONG, "src/other.c", "-I", "inc", "-f", "HEAD:src/f.c:f", "-f", "src/f.c:f", *HASTY,
+                   status=1, env=environment)
+    assert "gives 111" in done.stderr
+
+
+CONTEXT = """
+    struct context { char padding[PADDING]; long value; } one;
+    void prepare(struct context *c) { c->value = VALUE; }
+    struct context *make(void) { static struct context c; prepare(&c); return &c; }
+    long f(const void *c) { return ((const struct context *)c)->value; }
+"""
+
+
+@pytest.mark.parametrize("options", [("--arg", "c=&one", "--init", "prepare(&one)"), ("--arg", "c=once(make())"),
+                                     ("--arg", "c=state(64, role=scratch)", "--init", "prepare((void *)c)")])
+def test_in_the_checks_each_build_has_its_own_context(latput, options):
+    command = ("compare", "long f(const void *c)", latput.write("f.c", CONTEXT), *options, *HASTY,
+               "--build", "-DPADDING=8 -DVALUE=7")
+    latput(*command, "--build", "-DPADDING=24 -DVALUE=7")
+    assert "returns 8 where" in latput(*command, "--build", "-DPADDING=8 -DVALUE=8", status=1).stderr
+
+
+@unsanitized
+def test_a_library_calls_back_into_each_build(latput):
+    latput.write("outer.c", "long back(void); long outer(void) { return back(); }")
+    subprocess.run(["cc", "-shared", "-fPIC", "outer.c", "-o", "outer.so"], cwd=latput.folder, check=True)
+    latput.write("f.c", f"long outer(void); long back(void) {{ return N; }} {LONG} {{ return *(char *)outer(); }}")
+    results = latput.results("run", LONG, "f.c", "outer.so", *each("--build", "-DN=8", "-DN=16"), *HASTY, status=1)
     assert [result["crash"]["address"] for result in results] == ["0x8", "0x10"]

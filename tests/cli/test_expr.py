@@ -39,6 +39,12 @@ def test_a_copied_body_keeps_its_constants_calls_branches_and_stack(latput, comp
     assert result["call"] == "inline" and result["reciprocal-throughput"]
 
 
+def test_a_computed_goto_is_called_instead(latput):
+    latput.write("f.h", "#define PICK(x) ({ __label__ a, b; void *volatile to = x & 1 ? &&a : &&b; long y = x;"
+                        "goto *to; a: y *= 3; b: y; })")
+    assert latput.results("expr", "long x", "PICK(x) // odd", "--include", "f.h", *HASTY)[0]["call"] == "direct"
+
+
 def test_init_and_the_expression_share_a_headers_data(latput):
     latput.write("f.h", "static int ready;\n#define CHECKED(x) ({ if (!ready) __builtin_trap(); x; })")
     command = ("expr", "int x", "CHECKED(x)", "--include", "f.h", *HASTY)
@@ -73,6 +79,7 @@ def test_a_vector(latput):
 @pytest.mark.parametrize("words, message", [
     (("int x", "x +"), "expression 'x +'"),
     (("int x", "nowhere(x)"), "nowhere"),
+    (("float x", "x * 0.1f", "x * 0.1"), "cast one of them"),
     (("int x",), "then expressions"),
     (("int x", "x", "-f", "f"), "no -f"),
 ])

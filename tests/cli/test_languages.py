@@ -32,7 +32,7 @@ OVERLOADS = """
     ("int f(const int32_t *p, size_t n)", ["-f", "f.cc:ns::f", "--arg", "p=buffer(4)"], 3),
     ("int f(const float *p, size_t n)", ["-f", "ns::f", "--arg", "p=buffer(4)"], 4),
     ("int f(long *p)", ["-f", "ns::f", "--arg", "p=buffer(8)"], 5),
-    ("int get(void *box, int x)", ["-f", "ns::box::get", "--arg", "box=buffer(1)"], 6),
+    ("int get(void *this, int x)", ["-f", "ns::box::get", "--arg", "this=buffer(1)"], 6),
     ("int plain(int x)", [], 7),
     ("int f(short x)", ["-f", "ns::sum"], 10),
     ("int f(long x)", ["-f", "ns::sum<long>"], 16),

@@ -111,12 +111,28 @@ def test_new_and_removed_benchmarks_are_reported(project):
     assert "2 new" in project("suite", "--against", "HEAD", *HASTY).stdout
 
 
-@pytest.mark.parametrize("old", ["long f(long x) { __builtin_trap(); }", "no C"])
+@pytest.mark.parametrize("old", ["long f(long x) { __builtin_trap(); }", "no C",
+                                 "__attribute__((constructor)) void c(void) { __builtin_trap(); } long f() { }"])
 def test_old_code_that_is_broken_fails_nothing(project, old):
     project.write("f.c", old)
     commit_all(project.folder)
     project.write("f.c", CODE)
     assert "no old figure" in project("suite", "first", "--against", "HEAD", "--fail-above", "1%", *HASTY).stdout
+
+
+def test_old_code_is_not_called_through_a_new_prototype(project):
+    project.write("f.c", CODE.replace("long x)", "long y, long x)"))
+    project.write("latput.ini", SUITE.replace("long x)", "long y, long x)"))
+    [result] = project.results("suite", "first", "--against", "HEAD", *HASTY)
+    assert result["old-code"] == "its prototype has changed"
+
+
+def test_the_old_code_has_its_own_header(project):
+    suite = "[inline]\nworkload = long g(long x)\ninclude = %s\n"
+    project.write("latput.ini", suite % project.write("old.h", "static inline long g(long x) { return 1; }"))
+    commit_all(project.folder)
+    project.write("latput.ini", suite % project.write("new.h", "static inline long g(long x) { return 2; }"))
+    assert "returns 2 where" in project.results("suite", "--against", "HEAD", *HASTY, status=1)[1]["error"]
 
 
 def test_prepare_builds_each_side_in_its_own_tree(project):
@@ -125,6 +141,13 @@ def test_prepare_builds_each_side_in_its_own_tree(project):
     commit_all(project.folder)
     project.write("f.c", CODE.replace("ERROR", "1"))
     assert "wrong result" in project.results("suite", "--against", "HEAD", *HASTY, status=1)[1]["error"]
+
+
+def test_a_product_that_both_sides_would_share_is_refused(project, tmp_path_factory):
+    product = tmp_path_factory.mktemp("outside") / "f.o"
+    project.write("latput.ini", f"[built]\nprepare = cc -c f.c -DSTEPS=1 -DERROR=0 -o {product}\n"
+                                f"workload = long f(long x)\ncode = {product}\n")
+    assert "latput.ini:4: " in project("suite", "--against", "HEAD", *HASTY, status=2).stderr
 
 
 def test_each_function_is_paired_with_itself(project):

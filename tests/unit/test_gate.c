@@ -49,9 +49,28 @@ static void test_rules(void)
     expect("passed", TRUE, &slower, 1);
 }
 
+static void test_another_path(void)
+{
+    for (int is_far = 0; is_far < 2; is_far++) {
+        const double ratio = is_far ? 2 : 1.2;
+        json_auto_t *attempts = json_array();
+        do
+            json_array_append_new(
+                attempts,
+                json_pack("[{s:{s:s, s:f}}, {s:{s:s, s:f}, s:{s:{s:f, s:f, s:f}}}]", "latency",
+                          "link", "a", "cycles", 20.0, "latency", "link", "b", "systematic", 4.0,
+                          "versus", "latency", "ratio", ratio, "low", ratio, "high", ratio));
+        while (gate_judge(attempts, LIMIT));
+        g_assert_cmpint(gate_is_tripped(json_array_get(
+                            json_array_get(attempts, json_array_size(attempts) - 1), 1)),
+                        ==, is_far);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/gate/rules", test_rules);
+    g_test_add_func("/gate/paths", test_another_path);
     return g_test_run();
 }

@@ -50,10 +50,27 @@ static void close_arena(struct arena *arena)
     free(arena);
 }
 
+/* Whether ONE has other code than OTHER in the same roles, as that of another build does. */
+static bool has_own_hooks(const struct latput_inputs *one, const struct latput_inputs *other)
+{
+    bool differs =
+             one->init != other->init || one->reset != other->reset || one->after != other->after,
+         fits = one->expression_count == other->expression_count;
+
+    for (size_t i = 0; fits && i < one->expression_count; i++) {
+        differs |= one->expressions[i].evaluate != other->expressions[i].evaluate;
+        fits =
+            !one->expressions[i].evaluate == !other->expressions[i].evaluate &&
+            one->expressions[i].source.target.offset == other->expressions[i].source.target.offset;
+    }
+    return differs && fits;
+}
+
 static bool open_side(const struct latput_comparison *comparison, struct arena *arena,
                       size_t number, enum latput_side side, bool is_narrow)
 {
     const struct latput_domain *domain = &comparison->domains[side][number];
+    const struct latput_inputs *other = comparison->domains[!side][number].inputs;
     struct latput_call *call = &arena->calls[is_narrow];
 
     if (!latput_call_of(call, domain->signature, comparison->error))
@@ -70,7 +87,8 @@ static bool open_side(const struct latput_comparison *comparison, struct arena *
         .skips_init = number > 0 && !latput_has_states(domain->inputs),
         is_narrow ? arena->narrow_row : NULL,
         .domain = number,
-        arena->pair.narrow ? NULL : comparison->domains[!side][number].inputs};
+        !arena->pair.narrow && has_own_hooks(other, domain->inputs) ? other : NULL,
+        !latput_has_states(domain->inputs)};
     return latput_guarded_open(&arena->guarded[is_narrow], comparison->error);
 }
 
@@ -91,7 +109,8 @@ static struct arena *open_arena(struct checker *checker, size_t number)
                                            {comparison->functions[0], comparison->functions[1]},
                                            comparison->baseline_name,
                                            comparison->options->tolerance,
-                                           {true, true, true}};
+                                           {true, true, true},
+                                           .baseline = comparison->functions[LATPUT_BASELINE]};
     }
     if (arena ? open_side(comparison, arena, number, wide, false) &&
                     (!arena->pair.narrow || open_side(comparison, arena, number, !wide, true))

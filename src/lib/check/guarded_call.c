@@ -22,6 +22,11 @@ static uint64_t stream_of(const struct latput_guarded_call *guarded, unsigned st
     return latput_random(&state);
 }
 
+static const struct latput_inputs *hooks_of(const struct latput_guarded_call *guarded)
+{
+    return guarded->rows.evaluator.other ? guarded->rows.evaluator.other : guarded->inputs;
+}
+
 bool latput_guarded_open(struct latput_guarded_call *guarded, struct latput_error *error)
 {
     const struct latput_design design = {.stores_results =
@@ -57,11 +62,13 @@ void latput_guarded_adopt(struct latput_guarded_call *guarded, const struct latp
 
 void latput_guarded_finish(struct latput_guarded_call *guarded)
 {
-    if (!guarded->awaits_after)
+    void (*after)(const void *, const void *) = guarded->due_after;
+
+    if (!after)
         return;
-    guarded->awaits_after = false;
+    guarded->due_after = NULL;
     latput_enter(guarded->activity, LATPUT_IN_AFTER);
-    guarded->inputs->after(guarded->row, guarded->result);
+    after(guarded->row, guarded->result);
     latput_enter(guarded->activity, LATPUT_OWN_WORK);
 }
 
@@ -173,10 +180,10 @@ static bool load_buffer(struct latput_guarded_call *guarded, size_t number,
 
 static void run_init(struct latput_guarded_call *guarded)
 {
-    if (!guarded->skips_init && guarded->other && guarded->other->init != guarded->inputs->init)
+    if (!guarded->skips_init && guarded->other && guarded->inits_both)
         latput_run_hook(guarded->other->init, guarded->row, guarded->activity, LATPUT_IN_INIT);
     if (!guarded->skips_init)
-        latput_run_hook(guarded->inputs->init, guarded->row, guarded->activity, LATPUT_IN_INIT);
+        latput_run_hook(hooks_of(guarded)->init, guarded->row, guarded->activity, LATPUT_IN_INIT);
     guarded->is_initialized = true;
 }
 
@@ -253,9 +260,7 @@ static void ready_row(struct latput_guarded_call *guarded)
     if (!guarded->is_evaluated)
         latput_evaluate(evaluator, LATPUT_AFTER_INIT, 1, guarded->row, 1);
     guarded->is_evaluated = true;
-    if (guarded->other && guarded->other->reset != guarded->inputs->reset)
-        latput_run_hook(guarded->other->reset, guarded->row, guarded->activity, LATPUT_IN_RESET);
-    latput_run_hook(guarded->inputs->reset, guarded->row, guarded->activity, LATPUT_IN_RESET);
+    latput_run_hook(hooks_of(guarded)->reset, guarded->row, guarded->activity, LATPUT_IN_RESET);
     /* What the set-up has written is part of the input. */
     for (size_t i = 0; guarded->inputs->reset && i < guarded->inputs->buffer_count; i++)
         if (!guarded->inputs->buffers[i].is_simple)
@@ -287,7 +292,7 @@ static enum latput_ending call(struct latput_guarded_call *guarded, struct latpu
     guarded->seconds = latput_seconds() - start;
     guarded->signal = watch->signal;
     guarded->has_faulted = watch->signal || watch->buffer;
-    guarded->awaits_after = guarded->inputs->after && !watch->signal;
+    guarded->due_after = watch->signal ? NULL : hooks_of(guarded)->after;
     if (watch->buffer)
         return overstep(guarded, watch->buffer, watch->address, watch->wrote, error);
     if (watch->signal == SIGPROF || watch->signal == SIGSYS) {

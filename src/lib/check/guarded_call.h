@@ -36,8 +36,10 @@ struct latput_guarded_call {
     unsigned char *row;  /* the activity's, unless the caller gives another */
     bool locates_faults; /* in guard pages, as the activity's crash */
     size_t domain;       /* its number */
-    const struct latput_inputs
-        *other; /* of a baseline from another build, whose own data its hooks set up */
+    /* Of a baseline from another build, whose hooks and expressions are for its own data; or NULL.
+     */
+    const struct latput_inputs *other;
+    bool inits_both; /* at once, as there are no states that would need a turn for each */
 
     const void *function;
     enum latput_phase phase;
@@ -53,7 +55,8 @@ struct latput_guarded_call {
     struct latput_guarded_buffer buffers[LATPUT_MAX_BUFFERS];
     struct latput_placement placements[LATPUT_MAX_BUFFERS];
     size_t loaded_bytes;
-    bool is_initialized, is_evaluated, awaits_after;
+    bool is_initialized, is_evaluated;
+    void (*due_after)(const void *row, const void *result);
 
     /* Of the last call: */
     _Alignas(64) unsigned char result[LATPUT_MAX_VALUE_BYTES];

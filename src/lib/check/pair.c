@@ -10,6 +10,7 @@ static enum latput_ending run_on(const struct latput_pair *pair,
                                  struct latput_error *error)
 {
     guarded->function = pair->functions[side];
+    guarded->rows.evaluator.other = guarded->function == pair->baseline ? guarded->other : NULL;
     guarded->phase =
         side == LATPUT_BASELINE && pair->baseline_name ? LATPUT_IN_BASELINE : LATPUT_IN_CALL;
     guarded->manner = pair->manner;
@@ -18,6 +19,7 @@ static enum latput_ending run_on(const struct latput_pair *pair,
     if (side == LATPUT_RIVAL && pair->waits_for_rival)
         guarded->manner.most_ticks = 0;
     enum latput_ending ending = latput_guarded_run(guarded, error);
+    guarded->rows.evaluator.other = NULL;
     return ending == LATPUT_RETURNED && !latput_inputs_are_intact(guarded, error) ? LATPUT_BREACHED
                                                                                   : ending;
 }
@@ -75,9 +77,12 @@ static bool share_states(struct latput_pair *pair)
         return true;
     if (!save_states(pair, LATPUT_RIVAL))
         return false;
-    pair->are_apart = !pair->has_run && latput_states_point_elsewhere(pair->guarded);
+    pair->are_apart = !pair->has_run && (latput_states_point_elsewhere(pair->guarded) ||
+                                         (pair->guarded->other && pair->guarded->other->init));
+    pair->guarded->rows.evaluator.other = pair->guarded->other;
     if (pair->are_apart)
         latput_guarded_initialize_again(pair->guarded);
+    pair->guarded->rows.evaluator.other = NULL;
     return true;
 }
 

@@ -25,6 +25,7 @@ struct latput_pair {
     const char *baseline_name;
     struct latput_tolerance tolerance;
     struct latput_manner manner; /* the baseline gets no junk or noise */
+    const void *baseline;        /* the function that is one, whichever side it is tried on */
     bool waits_for_rival;        /* however long it takes */
     char *details;               /* if not NULL, receives those of a failure */
 

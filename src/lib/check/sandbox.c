@@ -24,10 +24,34 @@ void *latput_shared_memory(size_t bytes)
 static bool confine(void)
 {
     static const unsigned allowed[] = {
-        SYS_brk,         SYS_mmap,          SYS_munmap,       SYS_mremap,         SYS_mprotect,
-        SYS_madvise,     SYS_mincore,       SYS_rt_sigreturn, SYS_rt_sigprocmask, SYS_rt_sigaction,
-        SYS_sigaltstack, SYS_clock_gettime, SYS_getpid,       SYS_gettid,         SYS_getrandom,
-        SYS_futex,       SYS_exit};
+        SYS_brk,
+        SYS_mmap,
+        SYS_munmap,
+        SYS_mremap,
+        SYS_mprotect,
+        SYS_madvise,
+        SYS_mincore,
+        SYS_rt_sigreturn,
+        SYS_rt_sigprocmask,
+        SYS_rt_sigaction,
+        SYS_sigaltstack,
+        SYS_clock_gettime,
+        SYS_getpid,
+        SYS_gettid,
+        SYS_getrandom,
+        SYS_futex,
+        SYS_exit,
+#ifdef __SANITIZE_ADDRESS__
+        /* It looks for the stack in /proc whenever a signal handler jumps out. */
+        SYS_openat,
+        SYS_read,
+        SYS_close,
+        SYS_fstat,
+        SYS_newfstatat,
+        SYS_prlimit64,
+        SYS_sched_getaffinity,
+#endif
+    };
     enum { COUNT = LATPUT_COUNT(allowed) };
     /* A failed assertion cannot print, and so goes on to abort. */
     struct sock_filter rules[] = {

@@ -34,7 +34,10 @@ static void evaluate_row(struct latput_evaluator *evaluator,
         memcpy(row + target->offset, evaluator->once + target->offset, target->type->size);
     } else if (expression->evaluate) {
         latput_enter(evaluator->activity, LATPUT_IN_EXPRESSION);
-        expression->evaluate(row);
+        (evaluator->other
+             ? &evaluator->other->expressions[expression - evaluator->inputs->expressions]
+             : expression)
+            ->evaluate(row);
         latput_enter(evaluator->activity, LATPUT_OWN_WORK);
     } else if (expression->base) {
         memcpy(&address, row + expression->base->offset, sizeof address);

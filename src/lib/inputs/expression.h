@@ -10,7 +10,8 @@ struct latput_evaluator {
     unsigned char *once;              /* a row that holds the values of once() */
     uint64_t known;                   /* the expressions that it has, a bit for each */
     uint64_t random;
-    bool prefers_edges; /* of ranges */
+    bool prefers_edges;                /* of ranges */
+    const struct latput_inputs *other; /* whose code runs in place of that of `inputs`; or NULL */
 };
 
 /* The expressions of one STAGE, for COUNT rows. */
