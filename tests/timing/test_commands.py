@@ -121,7 +121,7 @@ def test_the_worked_example(latput):
     commands = re.findall(r"^\$ latput (.*)$", (ROOT / "docs/tuning.md").read_text(), re.M)
     baseline, first, second, sweep, *gate = map(shlex.split, commands)
     assert latput.results(*baseline)[0]["latency"]
-    assert "reads past the end" in latput(*first, status=1).stderr
+    assert "depends on bytes outside its buffers" in latput(*first, status=1).stderr
     versus = latput.results(*second)[1]["versus"]["reciprocal-throughput"]
     assert versus["verdict"] == "faster"
     assert len(latput.results(*sweep, *HASTY)) > 10

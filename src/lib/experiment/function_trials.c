@@ -56,15 +56,17 @@ static struct latput_run part_of(struct latput_run run, const struct latput_call
                                calls};
 }
 
-bool latput_try_reuse(struct latput_subject *subject, bool updates_a_ring)
+bool latput_try_reuse(struct latput_subject *subject)
 {
     struct latput_function_plan *plan = subject->plan;
     struct latput_gate *gate = subject->context->gate;
     struct pairs pairs = {LATPUT_REUSE_CHANGE, .start_seconds = latput_seconds()};
     struct latput_call_task task;
     const size_t lap = plan->ring_calls;
-    /* That would undo updates, and replay drawn values. */
-    const bool can_refill = !updates_a_ring && !latput_rows_vary(subject->job->inputs, false);
+    /* That would undo what calls write, and replay drawn values. */
+    const bool can_refill =
+        !(plan->findings.effects.written & ~latput_states_of(subject->job->inputs)) &&
+        !latput_rows_vary(subject->job->inputs, false);
 
     plan->reuses_buffers = true;
     if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
