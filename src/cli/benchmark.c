@@ -149,8 +149,7 @@ static gboolean list_words(const Section *section, char **command_line, GPtrArra
     g_ptr_array_add(none, *command_line);
     g_autofree char *help = parse_words(&empty, none, error);
     g_ptr_array_add(words, *command_line);
-    FOR_EACH_SETTING(setting, section)
-    {
+    FOR_EACH_SETTING (setting, section) {
         const Setting *earlier = g_str_equal(setting->key, "workload") ? workload
                                  : g_str_equal(setting->key, "cc")     ? compiler
                                                                        : NULL;
@@ -227,15 +226,15 @@ gboolean benchmark_prepare(const Benchmark *benchmark, const char *folder, const
     const char *so_far = folder;
 
     /* A command may undo another, so only the same series as the last one's is left out. */
-    FOR_EACH_SETTING(setting, benchmark->section)
-    if (g_str_equal(setting->key, "prepare"))
-        so_far = text_format("%s\n%s", so_far, setting->value);
+    FOR_EACH_SETTING (setting, benchmark->section)
+        if (g_str_equal(setting->key, "prepare"))
+            so_far = text_format("%s\n%s", so_far, setting->value);
     if (so_far == folder || g_hash_table_lookup(done, folder) == so_far)
         return TRUE;
     g_hash_table_remove(done, folder);
-    FOR_EACH_SETTING(setting, benchmark->section)
-    if (g_str_equal(setting->key, "prepare") && !run_command(setting, folder, temporary, error))
-        return FALSE;
+    FOR_EACH_SETTING (setting, benchmark->section)
+        if (g_str_equal(setting->key, "prepare") && !run_command(setting, folder, temporary, error))
+            return FALSE;
     g_hash_table_insert(done, (char *)folder, (char *)so_far);
     return TRUE;
 }
@@ -267,8 +266,8 @@ gboolean benchmark_check_products(const Benchmark *benchmark, const Checkout *ch
                       benchmark->measuring.options.tools.library_folders};
     gboolean prepares = FALSE;
 
-    FOR_EACH_SETTING(setting, benchmark->section)
-    prepares |= g_str_equal(setting->key, "prepare");
+    FOR_EACH_SETTING (setting, benchmark->section)
+        prepares |= g_str_equal(setting->key, "prepare");
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (char **name = lists[i]; name && *name; name++) {
             const char *path =
@@ -293,8 +292,7 @@ const char *benchmark_locate(const Section *section, const char *message)
     Origin origin = section->origin;
     size_t best = 0;
 
-    FOR_EACH_SETTING(setting, section)
-    {
+    FOR_EACH_SETTING (setting, section) {
         const gboolean has_key = g_str_has_prefix(message, text_format("--%s", setting->key));
         const size_t score = (has_key ? 1000 : 0) + ((has_key || strlen(setting->value) > 2) &&
                                                              strstr(first_line, setting->value)

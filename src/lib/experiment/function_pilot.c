@@ -72,7 +72,7 @@ static bool choose_reuse(struct latput_subject *subject, const struct ring_deman
         plan->findings.effects.overruns_on_reuse)
         return true;
     if (!demand->has_large)
-        return latput_try_reuse(subject);
+        return latput_try_reuse(subject, updates_a_ring(subject));
     plan->reuses_buffers = !updates_a_ring(subject);
     return true;
 }

@@ -56,17 +56,15 @@ static struct latput_run part_of(struct latput_run run, const struct latput_call
                                calls};
 }
 
-bool latput_try_reuse(struct latput_subject *subject)
+bool latput_try_reuse(struct latput_subject *subject, bool updates_a_ring)
 {
     struct latput_function_plan *plan = subject->plan;
     struct latput_gate *gate = subject->context->gate;
     struct pairs pairs = {LATPUT_REUSE_CHANGE, .start_seconds = latput_seconds()};
     struct latput_call_task task;
     const size_t lap = plan->ring_calls;
-    /* That would undo what calls write, and replay drawn values. */
-    const bool can_refill =
-        !(plan->findings.effects.written & ~latput_states_of(subject->job->inputs)) &&
-        !latput_rows_vary(subject->job->inputs, false);
+    /* That would undo updates, and replay drawn values. */
+    const bool can_refill = !updates_a_ring && !latput_rows_vary(subject->job->inputs, false);
 
     plan->reuses_buffers = true;
     if (!latput_call_task(&task, subject, LATPUT_LOOP_THROUGHPUT, NULL))
@@ -91,17 +89,18 @@ bool latput_try_reuse(struct latput_subject *subject)
                           last = part_of(run, &task, run.calls - timed, timed);
         double fresh = latput_run_cycles(&first, gate);
         run_untimed(subject, part_of(run, &task, first_lap, 0), run.calls - first_lap - timed);
+        double used = latput_run_cycles(&last, gate);
         /* Calls cost a little more just after any filling, so the used contents are filled in again
-         * too. */
-        if (can_refill) {
-            run_untimed(subject, last, timed);
+         * too. A large difference may come from what the calls wrote, and stands. */
+        if (can_refill &&
+            fabs(used - fresh) < LATPUT_FILLING_SHARE * fresh + 3 * LATPUT_EDGE_CYCLES) {
             subject->frames.rows.random = random;
             if (!task.task.prepare(&task.task, calls, false, subject->error).loop)
                 return false;
             run_untimed(subject, run, cold);
-            last = first;
+            used = latput_run_cycles(&first, gate);
         }
-        more = add_pair(&pairs, fresh, latput_run_cycles(&last, gate));
+        more = add_pair(&pairs, fresh, used);
     }
     latput_trial_end(subject->frames.activity);
     plan->reuses_buffers = pairs.are_alike;

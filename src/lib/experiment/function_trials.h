@@ -10,7 +10,7 @@ bool latput_begin_timed_trial(const struct latput_subject *subject, unsigned tri
 
 /* Sets the plan's `reuses_buffers`: whether calls cost the same on buffers that others have used.
  */
-bool latput_try_reuse(struct latput_subject *subject);
+bool latput_try_reuse(struct latput_subject *subject, bool updates_a_ring);
 
 /* Whether calls cost the same on the values that PATH's one feed leads to, as on fresh ones. */
 bool latput_try_chain(struct latput_subject *subject, const struct latput_path *path,

@@ -114,6 +114,8 @@
 /* Buffers are used again within a run, or chained for real, only if that changes the cost by less.
  */
 #define LATPUT_REUSE_CHANGE 0.02
+/* The most that the first calls after a filling lose to the caches. */
+#define LATPUT_FILLING_SHARE 0.15
 #define LATPUT_CHAIN_CHANGE 0.05
 /* A trial of that ends after this long; and has hung after this long, beyond its calls' time. */
 #define LATPUT_TRIAL_SECONDS 0.02
