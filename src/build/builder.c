@@ -285,8 +285,9 @@ static gboolean build_units(Builder *builder, GError **error)
 Builder *builder_run(Session *session, const FunctionRequest *request, const Build *build,
                      const GPtrArray *programs, GError **error)
 {
+    const gboolean is_plain = !build->command && !build->tools.checkout.folder;
     Toolchain *tools =
-        build->is_plain ? session->tools : session_new_toolchain(session, &build->tools, error);
+        is_plain ? session->tools : session_new_toolchain(session, &build->tools, error);
 
     if (!tools)
         return NULL;

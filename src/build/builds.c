@@ -123,8 +123,7 @@ static gboolean add_build(GPtrArray *builds, const CodeOptions *code, const Tool
                           .checkout = *checkout},
                 .files = g_strdupv(code->files),
                 g_strdupv(code->functions),
-                !command && !checkout->folder};
-    build->command = text_intern(command);
+                text_intern(command)};
     g_ptr_array_add(builds, build);
     if (!toolchain_split("--cflags", tools->cflags, &words, error))
         return FALSE;
@@ -147,7 +146,7 @@ static gboolean add_build(GPtrArray *builds, const CodeOptions *code, const Tool
 }
 
 /* The words of a command that not all the others have; its compiler without its folder. */
-static const char *own_words(char **commands, guint number, gboolean keeps_folders)
+static const char *own_words(char **commands, guint number)
 {
     g_auto(GStrv) words = g_strsplit_set(commands[number], " \t", -1);
     const char *label = NULL;
@@ -156,9 +155,7 @@ static const char *own_words(char **commands, guint number, gboolean keeps_folde
         gboolean is_common = TRUE;
         for (char **other = commands; *other; other++)
             is_common &= strstr(text_format(" %s ", *other), text_format(" %s ", *word)) != NULL;
-        const char *name = **word != '-' && strrchr(*word, '/') && !keeps_folders
-                               ? strrchr(*word, '/') + 1
-                               : *word;
+        const char *name = **word != '-' && strrchr(*word, '/') ? strrchr(*word, '/') + 1 : *word;
         if (**word && !is_common)
             label = label ? text_format("%s %s", label, name) : text_intern(name);
     }
@@ -172,12 +169,12 @@ static const char *label_of(char **commands, guint number)
     guint earlier = 0;
 
     for (guint i = 0; commands[i]; i++) {
-        is_clear &= own_words(commands, i, FALSE) != NULL;
+        is_clear &= own_words(commands, i) != NULL;
         earlier += i < number && g_str_equal(commands[i], commands[number]);
         for (guint j = 0; j < i; j++)
-            is_clear &= own_words(commands, i, FALSE) != own_words(commands, j, FALSE);
+            is_clear &= own_words(commands, i) != own_words(commands, j);
     }
-    label = is_clear ? own_words(commands, number, FALSE) : text_intern(commands[number]);
+    label = is_clear ? own_words(commands, number) : text_intern(commands[number]);
     return earlier ? text_format("%s, %u", label, earlier + 1) : label;
 }
 

@@ -10,7 +10,6 @@ typedef struct {
     char **includes; /* NULL for the request's */
     char **files;
     char **functions;    /* [FILE:]SYMBOL; NULL for each workload's own */
-    gboolean is_plain;   /* as the session's options say, from the work tree */
     const char *command; /* of its --build, if it has one */
 } Build;
 

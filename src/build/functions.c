@@ -129,9 +129,9 @@ static void describe_code(const struct queue *queue, const struct entry *entry, 
             json_array_append_new(borrowed, text_to_json(entry->builder->code.borrowed->pdata[i]));
         json_object_set_new(head, "borrowed", borrowed);
     }
-    if (unchecked_library(queue, entry))
-        json_object_set_new(head, "unchecked-library",
-                            text_to_json(unchecked_library(queue, entry)));
+    const char *unchecked = unchecked_library(queue, entry);
+    if (unchecked)
+        json_object_set_new(head, "unchecked-library", text_to_json(unchecked));
     if (entry->target->listing)
         json_object_set(head, "listing", entry->target->listing);
 }
